@@ -1,0 +1,1 @@
+"""Record types, the schema, identity of clubs and matches, and every query."""

@@ -1,0 +1,106 @@
+"""A DuckDB connection with transactions and fast bulk writes."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import duckdb
+
+from storage.records import TipsheetError
+
+T = TypeVar("T")
+Row = Mapping[str, Any]
+ROWS_PER_INSERT = 20_000
+
+
+class StorageError(TipsheetError):
+    """The database cannot be opened, read or written."""
+
+
+class Database:
+    def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
+        """Open a file, or with no path an empty database in memory."""
+        offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        try:
+            self.connection = duckdb.connect(path or ":memory:", read_only=read_only, config=offline)
+        except duckdb.Error as error:
+            raise StorageError(f"Cannot open {path}: {error}") from error
+        self.connection.execute("SET TimeZone = 'UTC'")
+        self._shapes: dict[str, str] = {}
+        self._in_transaction = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def run(self, sql: str, *parameters: object) -> list[Any]:
+        try:
+            return self.connection.execute(sql, parameters).fetchall()
+        except duckdb.IOException as error:
+            raise StorageError(f"Cannot use the database: {error}") from error
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        return self.run(sql, *parameters)[0][0]
+
+    def load(self, kind: Callable[..., T], sql: str, *parameters: object) -> list[T]:
+        """Rows as instances of a dataclass, whose fields name the columns to take."""
+        columns = ", ".join(f'"{field.name}"' for field in fields(kind))  # type: ignore[arg-type]
+        return [kind(*row) for row in self.run(f"SELECT {columns} FROM ({sql})", *parameters)]
+
+    def insert(self, table: str, rows: Iterable[Row], *, replace: bool = False) -> None:
+        """Write rows as JSON, which is about a hundred times as fast as `executemany`. Missing columns are null."""
+        listed = list(rows)
+        for start in range(0, len(listed), ROWS_PER_INSERT):
+            self.run(
+                f"INSERT {'OR REPLACE' if replace else ''} INTO store.{table} "
+                f"SELECT unnest(row) FROM (SELECT unnest(from_json(?, '{self._shape(table)}')) AS row)",
+                json.dumps(listed[start : start + ROWS_PER_INSERT], default=str, allow_nan=False),
+            )
+
+    def _shape(self, table: str) -> str:
+        if table not in self._shapes:
+            self._shapes[table] = json.dumps([{name: kind for name, kind, *_ in self.run(f"DESCRIBE store.{table}")}])
+        return self._shapes[table]
+
+    def next_id(self, table: str, column: str) -> int:
+        return int(self.value(f"SELECT coalesce(max({column}), 0) + 1 FROM store.{table}"))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing; an inner one joins the outer. It leaves a note that the public file is out of date."""
+        if self._in_transaction:
+            yield
+            return
+        self.run("BEGIN")
+        self._in_transaction = True
+        try:
+            yield
+            self.run("UPDATE store.state SET published = false WHERE published")
+        except BaseException:
+            self.run("ROLLBACK")
+            raise
+        finally:
+            self._in_transaction = False
+        try:
+            self.run("COMMIT")
+        except duckdb.Error as error:
+            raise StorageError(f"Cannot write to the database: {error}") from error
+
+
+def as_row(record: Any, **extra: object) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)} | extra
+
+
+def among(ids: Iterable[int]) -> str:
+    """A SQL list of whole numbers, which may be empty."""
+    return f"(SELECT unnest('{sorted(map(int, ids))}'::INTEGER[]))"
+
+
+def literal(text: object) -> str:
+    """A quoted string, for the statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"

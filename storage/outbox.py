@@ -1,0 +1,93 @@
+"""Posts, and the state of each one on each channel. A post is written here before it is sent anywhere."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+
+from storage.database import Database, as_row
+
+
+class Kind(StrEnum):
+    TIPS = "tips"
+    EXTRA_TIPS = "extra_tips"  # matches played apart from their round, or added to it late
+    UPDATE = "update"  # a posted winner has changed
+    REVIEW = "review"
+    EXTRA_REVIEW = "extra_review"  # the rest of a split round
+
+
+REVIEWS = (Kind.REVIEW, Kind.EXTRA_REVIEW)
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    competition: str
+    season: int
+    round: int
+    kind: str
+    text: str  # a title, then lines that are never split
+    made_at: datetime
+    expires_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    match_id: int
+    kickoff: datetime
+    winner: str | None  # the side tipped; None for a draw
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    post_id: int
+    channel: str
+    status: str  # pending, sent, expired or rejected
+    parts: list[str]
+    sent_ids: list[str]  # the channel's id for each part that has gone out
+    unclear: bool  # the next part may have gone out as well
+    error: str | None
+    expires_at: datetime
+
+    @property
+    def title(self) -> str:
+        return self.parts[0].partition("\n")[0]
+
+    def after_sending(self, sent_id: str) -> "Delivery":
+        sent = [*self.sent_ids, sent_id]
+        status = "sent" if len(sent) == len(self.parts) else "pending"
+        return replace(self, sent_ids=sent, status=status, unclear=False, error=None)
+
+
+def add(db: Database, post: Post, mentions: Iterable[Mention], parts: Mapping[str, list[str]]) -> None:
+    """Record a post, and queue it for each channel in `parts`."""
+    with db.transaction():
+        post_id = db.next_id("posts", "post_id")
+        db.insert("posts", [as_row(post, post_id=post_id)])
+        db.insert("mentions", (as_row(mention, post_id=post_id) for mention in mentions))
+        for channel, texts in parts.items():
+            save(db, Delivery(post_id, channel, "pending", texts, [], False, None, post.expires_at))
+
+
+def save(db: Database, delivery: Delivery) -> None:
+    with db.transaction():
+        db.insert("deliveries", [as_row(delivery)], replace=True)
+
+
+def deliveries(db: Database, channel: str, *statuses: str) -> list[Delivery]:
+    """Oldest first."""
+    sql = """FROM store.deliveries JOIN store.posts USING (post_id)
+             WHERE channel = ? AND list_contains(?, status) ORDER BY post_id"""
+    return db.load(Delivery, sql, channel, list(statuses))
+
+
+def posts(db: Database, competition: str, season: int) -> list[Post]:
+    """Oldest first."""
+    return db.load(Post, "FROM store.posts WHERE competition = ? AND season = ? ORDER BY post_id", competition, season)
+
+
+def last_mentions(db: Database, competition: str, season: int, *, reviews: bool) -> dict[int, Mention]:
+    """For each match, what the latest review said of it, or else the latest post of tips."""
+    sql = """FROM store.mentions JOIN store.posts USING (post_id)
+             WHERE competition = ? AND season = ? AND list_contains(?, kind) = ? ORDER BY post_id"""
+    found = db.load(Mention, sql, competition, season, [str(kind) for kind in REVIEWS], reviews)
+    return {mention.match_id: mention for mention in found}

@@ -1,0 +1,214 @@
+"""The sport's nouns: what a source says about a match, and the match that all sources add up to."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from enum import Enum, StrEnum, auto
+from typing import Self
+from zoneinfo import ZoneInfo
+
+AFL_STATS = (
+    "kicks", "marks", "handballs", "disposals", "goals", "behinds", "hit_outs", "tackles", "rebound_50s", "inside_50s",
+    "clearances", "clangers", "frees_for", "frees_against", "brownlow_votes", "contested_possessions",
+    "uncontested_possessions", "contested_marks", "marks_inside_50", "one_percenters", "bounces", "goal_assists",
+)  # fmt: skip
+PLAYER_STATS = (*AFL_STATS, "time_on_ground_pct", "supercoach", "metres_gained")
+SIGNED_STATS = frozenset({"supercoach", "metres_gained"})
+LONGEST_NAME = 80
+HALF_DAY = timedelta(hours=12)
+
+Stats = Mapping[str, float]
+
+
+class TipsheetError(Exception):
+    """A problem that the user can act on; its message is shown in place of a traceback."""
+
+
+class BadData(TipsheetError):
+    """An answer or file that cannot be trusted. None of it is stored."""
+
+
+class Status(StrEnum):
+    SCHEDULED = "scheduled"
+    LIVE = "live"
+    FINISHED = "finished"
+    POSTPONED = "postponed"
+    CANCELLED = "cancelled"
+
+
+class Covers(Enum):
+    """What it means when an answer leaves out an unplayed match that its source listed before."""
+
+    SOME = auto()  # nothing
+    COMING_DAYS = auto()  # the source no longer vouches for the date
+    SEASON = auto()  # the match has been taken off the calendar
+
+
+@dataclass(frozen=True, slots=True)
+class League:
+    """What storage and sources need to know of a competition."""
+
+    key: str
+    zone: ZoneInfo
+    duration: timedelta  # from kick-off until the result can be known
+    clubs: str  # divisions with the same value share their clubs
+    introducer: str  # the one source whose new names are new clubs
+    division: str = ""
+    double_round_robin: bool = False
+    spellings: Mapping[str, str] = field(default_factory=dict)  # built in
+    aliases: Mapping[str, str] = field(default_factory=dict)  # the user's, which override all others
+
+    def day(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+
+def midday(day: date, zone: ZoneInfo) -> datetime:
+    """The kick-off that stands for a match whose time is not known."""
+    return datetime.combine(day, time(12), zone)
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerLine:
+    at_home: bool
+    player_id: str
+    name: str
+    jumper: int | None
+    sub: str | None
+    stats: Stats
+
+    def __post_init__(self) -> None:
+        _check_names(self.player_id, self.name)
+        _check_figures({**self.stats, "jumper": self.jumper or 0})
+
+
+@dataclass(frozen=True, slots=True)
+class Official:
+    role: str
+    name: str
+
+    def __post_init__(self) -> None:
+        _check_names(self.role, self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """Decimal prices. `over` and `under` are for 2.5 goals; `line` is the home side's handicap in points."""
+
+    bookmaker: str
+    closing: bool
+    home: float | None = None
+    draw: float | None = None
+    away: float | None = None
+    over: float | None = None
+    under: float | None = None
+    line: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """What one source says about one match, in that source's spelling."""
+
+    source: str
+    season: int
+    home: str | None  # None in a final whose teams are undecided
+    away: str | None
+    kickoff: datetime
+    time_known: bool = True
+    status: Status | None = None  # None adds detail to a match without speaking for its fixture or result
+    key: str | None = None  # the source's own id
+    round: int | None = None
+    round_name: str | None = None  # only where "Round N" would be wrong
+    venue: str | None = None
+    home_score: int | None = None
+    away_score: int | None = None
+    attendance: int | None = None
+    home_stats: Stats = field(default_factory=dict)
+    away_stats: Stats = field(default_factory=dict)
+    players: tuple[PlayerLine, ...] = ()
+    officials: tuple[Official, ...] = ()
+    odds: tuple[Odds, ...] = ()
+
+    def __post_init__(self) -> None:
+        _check_names(self.home, self.away, self.key, self.round_name, self.venue)
+        if self.home is not None and self.home == self.away:
+            raise BadData(f"{self.home} cannot play itself")
+        if not (self.season > 1850 and 0 <= self.kickoff.year - self.season <= 1):
+            raise BadData(f"{self} is not in season {self.season}")
+        for name, most in (("home_score", 400), ("away_score", 400), ("round", 99), ("attendance", 300_000)):
+            value = getattr(self, name)
+            if value is not None and not (type(value) is int and 0 <= value <= most):
+                raise BadData(f"{self} has an impossible {name}, {value!r}")
+        if self.status == Status.FINISHED and None in (self.home, self.away, self.home_score, self.away_score):
+            raise BadData(f"{self} is finished but lacks a team or a score")
+        _check_figures(self.home_stats)
+        _check_figures(self.away_stats)
+
+    def __str__(self) -> str:
+        return f"{self.home} v {self.away} on {self.kickoff:%Y-%m-%d}"
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The merged view of a match. Its id survives postponement, a new venue and a new spelling."""
+
+    match_id: int
+    competition: str
+    season: int
+    round: int
+    round_name: str
+    kickoff: datetime
+    time_known: bool
+    ends: datetime  # when its result counts as known
+    home: str | None
+    away: str | None
+    venue: str | None
+    status: str
+    home_score: int | None
+    away_score: int | None
+    attendance: int | None
+
+    @property
+    def cutoff(self) -> datetime:
+        """The earliest that it can start, and so the deadline for a tip."""
+        return self.kickoff if self.time_known else self.kickoff - HALF_DAY
+
+    @property
+    def decided(self) -> bool:
+        return self.home is not None and self.away is not None
+
+    @property
+    def finished(self) -> bool:
+        return self.status == Status.FINISHED
+
+    @property
+    def awaited(self) -> bool:
+        """It has a date, and no result yet."""
+        return self.status in (Status.SCHEDULED, Status.LIVE)
+
+    def open_at(self, now: datetime) -> bool:
+        """Whether it can still be tipped."""
+        return self.status == Status.SCHEDULED and self.decided and now < self.cutoff
+
+    def as_of(self, now: datetime) -> Self:
+        """The match without a result that nobody could have known at `now`."""
+        if not self.finished or self.ends <= now:
+            return self
+        status = Status.SCHEDULED if now < self.cutoff else Status.LIVE
+        return replace(self, status=status, home_score=None, away_score=None, attendance=None)
+
+
+def _check_names(*names: str | None) -> None:
+    for name in names:
+        if name is None:
+            continue
+        if not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME):
+            raise BadData(f"{str(name)[:LONGEST_NAME]!r} is not a name of 1 to {LONGEST_NAME} characters")
+        if not name.isprintable() and any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+            raise BadData(f"{name!r} contains a control character")
+
+
+def _check_figures(stats: Stats) -> None:
+    for name, value in stats.items():
+        if not (-10_000 if name in SIGNED_STATS else 0) <= value < 10_000:
+            raise BadData(f"{value} is an impossible figure for {name}")

@@ -1,0 +1,187 @@
+-- The views of the published file. The comment above a view and those beside its columns are stored with it.
+-- A column with no comment has the one from the first view that describes it.
+
+-- One row per match, merged from every source
+CREATE VIEW matches AS
+SELECT
+    match_id,  -- Stays the same when a match is moved or postponed
+    competition,  -- The competition's key in config.yaml, such as afl or epl
+    season,  -- The year in which the season starts
+    round,  -- The official round; where no source has one, a count of weekends and midweeks
+    round_name,  -- The round as it is named in posts
+    kickoff,  -- When the match starts; local midday if only the day is known
+    time_known,  -- False if only the day of the match is known
+    home,  -- The home club; null in a final whose teams are undecided
+    away,  -- The away club; null in a final whose teams are undecided
+    venue,  -- The ground, where a source names it
+    status,  -- scheduled, live, finished, postponed or cancelled
+    home_score,  -- The home club's final goals or points; null until the match is finished
+    away_score,  -- The away club's final goals or points; null until the match is finished
+    attendance  -- The crowd, where a source gives it
+FROM store.matches;
+
+-- Every tip ever made, including those that were later revised
+CREATE VIEW tip_revisions AS
+SELECT
+    m.* REPLACE (t.home AS home, t.away AS away),
+    model,  -- The model's name; tipsheet is the one that is posted
+    made_at,  -- When it was made
+    p_home,  -- The probability of a home win, from 0 to 1
+    p_draw,  -- The probability of a draw, from 0 to 1
+    p_away,  -- The probability of an away win, from 0 to 1
+    margin,  -- The expected home score less the expected away score
+    pick,  -- The result tipped: home, draw or away
+    score,  -- Soccer: the likeliest score within the result tipped, home first
+    row_number() OVER (PARTITION BY match_id, model ORDER BY tip_id) AS revision,  -- 1 for the first tip
+    tip_id IS NOT DISTINCT FROM max(tip_id) FILTER (made_at < kickoff AND t.home = m.home AND t.away = m.away)
+        OVER (PARTITION BY match_id, model) AS stands  -- True for the last tip before kick-off, which is scored
+FROM store.tips t JOIN matches m USING (match_id);
+
+-- The last tip before kick-off, one row per match and model, and how it fared
+CREATE VIEW tips AS
+SELECT
+    t.* EXCLUDE (revision, stands),
+    correct,  -- Whether the tip was right; in the AFL a draw is right for everyone
+    error,  -- The distance between the tipped margin and the real one
+    bits,  -- Information gained over a blind guess; higher is better
+    rps  -- Ranked probability score; lower is better
+FROM tip_revisions t LEFT JOIN store.marks USING (match_id, model) WHERE stands;
+
+-- Each model's live record, by season
+CREATE VIEW leaderboard AS
+SELECT
+    competition, season, model,
+    count(*) AS tipped,  -- Finished matches that the model tipped beforehand
+    count(*) FILTER (correct) AS correct,  -- Tips that were right
+    avg(error) AS mae,  -- Mean absolute error of the margin
+    sum(bits) AS bits,  -- Total bits; higher is better
+    avg(rps) AS rps  -- Mean ranked probability score; lower is better
+FROM tips WHERE bits IS NOT NULL GROUP BY ALL;
+
+-- Each model's ratings after each round that ended while the bot was running
+CREATE VIEW ratings AS
+SELECT
+    competition, season, round, model, made_at,
+    team,  -- The club
+    overall  -- The expected margin, in goals or points, against an average side on neutral ground
+FROM store.ratings;
+
+-- One row per post and channel
+CREATE VIEW posts AS
+SELECT
+    post_id,  -- The same for every channel that the post went to
+    competition, season, round,
+    kind,  -- tips, review, update (a winner changed), or extra_tips and extra_review (matches apart from their round)
+    channel,  -- site, or a channel from config.yaml
+    status,  -- sent, pending, expired (too late to send) or rejected (by the channel)
+    text,  -- The whole post; a channel may have split it into a thread
+    made_at,
+    error  -- Why it has not been sent, if it has not
+FROM store.posts JOIN (
+    SELECT post_id, 'site' AS channel, 'sent' AS status, NULL AS error FROM store.posts
+    UNION ALL SELECT post_id, channel, status, error FROM store.deliveries
+) USING (post_id);
+
+-- One row per team and finished match that has statistics. Null means not recorded
+CREATE VIEW team_stats AS
+WITH trusted AS (
+    SELECT match_id, team, stat, arg_min(value, rank) AS value
+    FROM store.team_stats JOIN store.trust USING (source) GROUP BY ALL
+), sides AS (SELECT match_id, team, map(list(stat), list(value)) AS stats FROM trusted GROUP BY ALL)
+SELECT
+    match_id, competition, season, round, kickoff, team,
+    if(team = home, away, home) AS opponent,  -- The other club
+    team = home AS is_home,  -- Whether the team was the home side
+    if(team = home, home_score, away_score) AS score,  -- The team's goals in soccer, or points in the AFL
+    if(team = home, away_score, home_score) AS conceded,  -- The opponent's score
+    stats['kicks']::INTEGER AS kicks,  -- Kicks
+    stats['marks']::INTEGER AS marks,  -- Marks
+    stats['handballs']::INTEGER AS handballs,  -- Handballs
+    stats['disposals']::INTEGER AS disposals,  -- Kicks and handballs
+    stats['goals']::INTEGER AS goals,  -- Goals kicked (AFL)
+    stats['behinds']::INTEGER AS behinds,  -- Behinds; a team's include those rushed
+    stats['hit_outs']::INTEGER AS hit_outs,  -- Hit-outs
+    stats['tackles']::INTEGER AS tackles,  -- Tackles (AFL)
+    stats['rebound_50s']::INTEGER AS rebound_50s,  -- Times the ball was taken out of the defensive 50
+    stats['inside_50s']::INTEGER AS inside_50s,  -- Times the ball was sent into the forward 50
+    stats['clearances']::INTEGER AS clearances,  -- Clearances from stoppages
+    stats['clangers']::INTEGER AS clangers,  -- Blatant errors
+    stats['frees_for']::INTEGER AS frees_for,  -- Free kicks won
+    stats['frees_against']::INTEGER AS frees_against,  -- Free kicks conceded
+    stats['contested_possessions']::INTEGER AS contested_possessions,  -- Possessions won in a contest
+    stats['uncontested_possessions']::INTEGER AS uncontested_possessions,  -- Possessions gained under no pressure
+    stats['contested_marks']::INTEGER AS contested_marks,  -- Marks taken in a contest
+    stats['marks_inside_50']::INTEGER AS marks_inside_50,  -- Marks in the forward 50
+    stats['one_percenters']::INTEGER AS one_percenters,  -- Spoils, smothers, shepherds and knock-ons
+    stats['bounces']::INTEGER AS bounces,  -- Running bounces
+    stats['goal_assists']::INTEGER AS goal_assists,  -- Goal assists
+    stats['half_time_goals']::INTEGER AS half_time_goals,  -- Goals by half-time (soccer, as are the columns that follow)
+    stats['xg'] AS xg,  -- Expected goals
+    stats['shots']::INTEGER AS shots,  -- Shots
+    stats['shots_on_target']::INTEGER AS shots_on_target,  -- Shots on target
+    stats['shots_inside_box']::INTEGER AS shots_inside_box,  -- Shots from inside the penalty area
+    stats['corners']::INTEGER AS corners,  -- Corners won
+    stats['fouls_committed']::INTEGER AS fouls_committed,  -- Fouls committed
+    stats['fouls_won']::INTEGER AS fouls_won,  -- Fouls won
+    stats['yellow_cards']::INTEGER AS yellow_cards,  -- Yellow cards
+    stats['red_cards']::INTEGER AS red_cards,  -- Red cards
+    stats['penalties_awarded']::INTEGER AS penalties_awarded,  -- Penalties awarded to the team
+    stats['penalties_scored']::INTEGER AS penalties_scored,  -- Penalties scored
+    stats['possession_pct'] AS possession_pct,  -- Percentage of possession
+    stats['passes']::INTEGER AS passes,  -- Passes attempted
+    stats['passes_accurate']::INTEGER AS passes_accurate,  -- Passes completed
+    stats['passes_final_third']::INTEGER AS passes_final_third,  -- Passes attempted in the final third
+    stats['touches_opp_box']::INTEGER AS touches_opp_box,  -- Touches in the opponent's penalty area
+    stats['aerials_won']::INTEGER AS aerials_won,  -- Aerial duels won
+    stats['aerials_lost']::INTEGER AS aerials_lost,  -- Aerial duels lost
+    stats['dribbles_won']::INTEGER AS dribbles_won,  -- Successful dribbles
+    stats['interceptions']::INTEGER AS interceptions  -- Interceptions
+FROM sides JOIN store.matches USING (match_id) WHERE status = 'finished';
+
+-- One row per AFL player and match, without unused substitutes. Null means not recorded
+CREATE VIEW player_stats AS
+WITH trusted AS (
+    SELECT match_id, team, arg_min(COLUMNS(p.* EXCLUDE (match_id, team, source)), rank)
+    FROM store.player_stats p JOIN store.trust USING (source)
+    GROUP BY match_id, team, coalesce(jumper::VARCHAR, player_id)
+)
+SELECT
+    match_id, competition, season, round, kickoff, team,
+    if(team = home, away, home) AS opponent,
+    team = home AS is_home,
+    player_id,  -- The name of the player's page at AFL Tables, which tells namesakes apart
+    player,  -- The player's name
+    jumper,  -- The player's number
+    sub,  -- on or off, if the player was substituted
+    kicks, marks, handballs, disposals, goals, behinds, hit_outs, tackles, rebound_50s, inside_50s, clearances,
+    clangers, frees_for, frees_against, contested_possessions, uncontested_possessions, contested_marks,
+    marks_inside_50, one_percenters, bounces, goal_assists,
+    time_on_ground_pct,  -- Percentage of the match spent on the ground
+    brownlow_votes,  -- Brownlow Medal votes, where they were known when the match was read
+    supercoach,  -- SuperCoach score; from imported files only
+    metres_gained  -- Metres gained; from imported files only
+FROM trusted JOIN store.matches USING (match_id);
+
+-- One row per official and match
+CREATE VIEW officials AS
+SELECT
+    match_id, competition, season, round, kickoff, home, away,
+    role,  -- umpire, referee, or another role as the source words it
+    name  -- The official's name, as the most trusted source for that match spells it
+FROM store.officials JOIN store.trust USING (source) JOIN store.matches USING (match_id)
+QUALIFY rank = min(rank) OVER (PARTITION BY match_id, role);
+
+-- Bookmakers' decimal prices, early and at the close
+CREATE VIEW odds AS
+SELECT
+    match_id, competition, season, round, kickoff, m.home, m.away,
+    bookmaker,  -- The bookmaker, or average or best across the market
+    closing,  -- True for the last prices before the match
+    o.home AS home_odds,  -- The price of a home win
+    draw AS draw_odds,  -- The price of a draw
+    o.away AS away_odds,  -- The price of an away win
+    o.over AS over_odds,  -- Soccer: the price of three goals or more
+    o.under AS under_odds,  -- Soccer: the price of two goals or fewer
+    line  -- AFL: the home side's handicap in points; negative when it is the favourite
+FROM store.odds o JOIN store.trust USING (source) JOIN store.matches m USING (match_id)
+QUALIFY rank = min(rank) OVER (PARTITION BY match_id, bookmaker, closing);
