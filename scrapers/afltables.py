@@ -1,0 +1,135 @@
+"""AFL Tables: a page per match, with the score, every player's statistics, the umpires and the crowd."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import PurePosixPath
+from zoneinfo import ZoneInfo
+
+from lxml import etree
+
+from scrapers.source import Page, Source, expecting, match_schedule
+from storage.records import AFL_STATS, BadData, League, Match, Official, PlayerLine, Report, Status, midday
+
+MELBOURNE = ZoneInfo("Australia/Melbourne")
+CLUBS_BY_CODE = (
+    "Adelaide", "Brisbane Bears", "Carlton", "Collingwood", "Essendon", "Fitzroy", "Western Bulldogs", "Fremantle",
+    "Geelong", "Hawthorn", "Melbourne", "North Melbourne", "Port Adelaide", "Richmond", "St Kilda", "Sydney",
+    "University", "West Coast", "Brisbane Lions", "Gold Coast", "Greater Western Sydney",
+)  # fmt: skip
+HEADINGS = "KI MK HB DI GL BH HO TK RB IF CL CG FF FA BR CP UP CM MI 1% BO GA %P"
+COLUMNS = dict(zip(HEADINGS.split(), (*AFL_STATS, "time_on_ground_pct"), strict=True))
+SUBSTITUTED = {"↑": "on", "↓": "off"}
+UPDATED_AFTER = timedelta(hours=12)
+
+Element = etree._Element
+
+
+def match_pages(league: League, match: Match, _: str | None) -> Iterator[Page]:
+    if match.home and match.away and (match.finished or match.awaited):
+        low, high = sorted(_code(club, match.season) for club in (match.home, match.away))
+        name = f"{low:02}{high:02}{league.day(match.kickoff):%Y%m%d}"
+        url = f"https://afltables.com/afl/stats/games/{match.season}/{name}.html"
+        yield Page(url, parse_match, match_schedule(match), appears=match.ends + UPDATED_AFTER)
+
+
+def _code(club: str, season: int) -> int:
+    """Recent clubs were numbered as they joined, so a new one is looked for under the next number."""
+    name = "Brisbane Bears" if club == "Brisbane Lions" and season < 1997 else club
+    return 1 + (CLUBS_BY_CODE.index(name) if name in CLUBS_BY_CODE else len(CLUBS_BY_CODE))
+
+
+def parse_match(content: bytes) -> list[Report]:
+    """The sides come in the page's order, which in old finals is the winner first."""
+    with expecting("an AFL Tables match page"):
+        page = etree.fromstring(content, etree.HTMLParser())
+        about, first, second, *others = page.xpath("//table[.//b[starts-with(., 'Round')]]")[0].iter("tr")
+        day = datetime.strptime(re.findall(r"\d+-\w{3}-\d{4}", _text(about))[0], "%d-%b-%Y").replace(tzinfo=MELBOURNE)
+        crowd = re.search(r"Attendance:\s*(\d+)", _text(about))
+        umpires = [_text(link) for row in others if "umpire" in _text(row[0]).lower() for link in row.iter("a")]
+        tables = page.xpath("//table[thead/tr/th[contains(., 'Match Statistics')]]")
+        recorded = _recorded(tables)
+        (home, home_score, home_stats, home_players), (away, away_score, away_stats, away_players) = (
+            _side(row, table, recorded, at_home=row is first)
+            for row, table in zip((first, second), tables, strict=True)
+        )
+        report = Report(
+            source="afltables",
+            season=day.year,
+            kickoff=midday(day.date(), MELBOURNE),
+            time_known=False,
+            status=Status.FINISHED,
+            home=home,
+            away=away,
+            home_score=home_score,
+            away_score=away_score,
+            attendance=int(crowd[1]) if crowd else None,
+            home_stats=home_stats,
+            away_stats=away_stats,
+            players=(*home_players, *away_players),
+            officials=tuple(Official("umpire", name) for name in umpires),
+        )
+    return [report]
+
+
+def _side(
+    scores: Element, table: Element, recorded: set[str], *, at_home: bool
+) -> tuple[str, int, dict[str, float], list[PlayerLine]]:
+    club = _text(scores[0])
+    goals, behinds, score = map(int, _text(scores[-1]).split("."))  # the last column allows for extra time
+    if not _text(table.findall("thead/tr")[0]).startswith(club):
+        raise BadData(f"the statistics of {club} are not where they should be")
+    players = []
+    for row, figures in _rows(table):
+        if figures or "time_on_ground_pct" not in recorded:  # an empty row is an unused substitute
+            players.append(_player(row, dict.fromkeys(recorded, 0.0) | figures, at_home))
+    if 6 * goals + behinds != score or sum(player.stats["goals"] for player in players) != goals:
+        raise BadData(f"the goals of {club} do not add up")
+    totals = {stat: sum(player.stats[stat] for player in players) for stat in recorded & set(AFL_STATS)}
+    totals.pop("brownlow_votes", None)
+    return club, score, totals | {"behinds": behinds}, players
+
+
+def _player(row: Element, stats: dict[str, float], at_home: bool) -> PlayerLine:
+    number, link = _text(row[0]), row[1].findall("a")[0]
+    surname, _, given = _text(link).partition(", ")
+    jumper = re.match(r"\d+", number)
+    return PlayerLine(
+        at_home=at_home,
+        player_id=PurePosixPath(link.attrib["href"]).stem,
+        name=f"{given} {surname}".strip(),
+        jumper=int(jumper[0]) if jumper else None,
+        sub=SUBSTITUTED.get(number[-1:]),
+        stats=stats,
+    )
+
+
+def _recorded(tables: list[Element]) -> set[str]:
+    """A blank cell is zero if anyone in the match has that statistic, and otherwise means that it was not kept."""
+    recorded = {"goals"}
+    for table in tables:
+        for index, stat in _columns(table).items():
+            if table.xpath(f"boolean(tbody/tr/td[{index + 1}][translate(., ' \xa0', '')])"):
+                recorded.add(stat)
+    if "contested_possessions" in recorded:  # kept since the same season, but whole matches pass without one
+        recorded.add("bounces")
+    return recorded
+
+
+def _columns(table: Element) -> dict[int, str]:
+    headings = [_text(cell) for cell in table.findall("thead/tr")[-1]]
+    return {index: COLUMNS[heading] for index, heading in enumerate(headings) if heading in COLUMNS}
+
+
+def _rows(table: Element) -> Iterator[tuple[Element, dict[str, float]]]:
+    columns = _columns(table)
+    for row in table.iterfind("tbody/tr"):
+        cells = [_text(cell) for cell in row]
+        yield row, {stat: int(cells[index]) for index, stat in columns.items() if cells[index]}
+
+
+def _text(element: Element) -> str:
+    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
+
+
+SOURCE = Source("afltables", match_pages=match_pages)

@@ -1,0 +1,158 @@
+"""The one HTTP client. It names itself, obeys robots.txt, pauses between requests and asks conditionally."""
+
+import gzip
+import hashlib
+import ipaddress
+import json
+import time
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+
+import requests
+import urllib3
+from protego import Protego
+
+from scrapers.source import Absent, SiteTrouble, Unreachable
+from storage.records import BadData
+
+PAUSE_SECONDS = 2.0
+LONGEST_PAUSE_SECONDS = 60.0
+TIMEOUT_SECONDS = 20.0
+LARGEST_ANSWER = 20_000_000
+MOST_REDIRECTS = 5
+ROBOTS_LIFE = timedelta(days=1)
+ABSENT = (300, 404, 410)  # football-data.co.uk answers 300 for a missing file
+
+
+@dataclass(frozen=True)
+class Answer:
+    url: str
+    body: bytes
+    validators: dict[str, str]  # the headers that ask "has it changed?"
+    fetched_at: datetime
+
+
+class Archive:
+    """The last good answer from each address, compressed, so that a mended parser needs no second crawl."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def get(self, url: str) -> Answer | None:
+        try:
+            head, _, body = gzip.decompress(self._path(url).read_bytes()).partition(b"\n")
+            _, validators, fetched_at = json.loads(head)
+        except (OSError, EOFError, ValueError, zlib.error):
+            return None  # missing or damaged; either way the site is asked afresh
+        return Answer(url, body, validators, datetime.fromisoformat(fetched_at))
+
+    def keep(self, answer: Answer) -> None:
+        path = self._path(answer.url)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        head = json.dumps([answer.url, answer.validators, answer.fetched_at.isoformat()]).encode()
+        path.with_suffix(".tmp").write_bytes(gzip.compress(head + b"\n" + answer.body, compresslevel=6))
+        path.with_suffix(".tmp").replace(path)
+
+    def _path(self, url: str) -> Path:
+        return self.folder / str(urlsplit(url).hostname) / f"{hashlib.sha256(url.encode()).hexdigest()[:24]}.gz"
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class Client:
+    def __init__(self, agent: str, archive: Archive, clock: Callable[[], datetime], mirror: str | None = None) -> None:
+        self.archive, self.clock, self.mirror = archive, clock, mirror and mirror.rstrip("/")
+        self.session = requests.Session()
+        self.session.headers["User-Agent"] = agent
+        local = bool(mirror and is_loopback(mirror))
+        self.session.trust_env = not local  # a proxy could not reach this machine's loopback
+        self.pause = 0.0 if local else PAUSE_SECONDS
+        self._free_at: dict[str, float] = {}
+        self._robots: dict[str, tuple[datetime, Protego]] = {}
+
+    def get(self, url: str, *, obey_robots: bool = True) -> Answer:
+        """Fetch a page. The caller archives the answer once it has proved good."""
+        kept, address = self.archive.get(url), url
+        for _ in range(MOST_REDIRECTS):
+            delay = self._allowed(address) if obey_robots else 0.0
+            response, body = self._request(address, kept.validators if kept else {}, delay)
+            if not response.is_redirect:
+                break
+            address = urljoin(address, response.headers["Location"])
+        if response.status_code == 304 and kept:
+            return replace(kept, fetched_at=self.clock())
+        if response.status_code in ABSENT:
+            raise Absent(url)
+        if response.status_code != 200:
+            wait = response.headers.get("Retry-After", "")
+            asked = timedelta(seconds=int(wait[:9]) if wait.isdecimal() else 0)
+            raise SiteTrouble(f"HTTP {response.status_code}", response.status_code, asked)
+        names = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+        validators = {ask: response.headers[name] for name, ask in names.items() if name in response.headers}
+        return Answer(url, body, validators, self.clock())
+
+    def _allowed(self, url: str) -> float:
+        """The pause that robots.txt asks for, if it allows the page at all."""
+        address = urljoin(url, "/robots.txt")
+        if address not in self._robots or abs(self.clock() - self._robots[address][0]) > ROBOTS_LIFE:
+            answer = self._robots_file(address)
+            self._robots[address] = answer.fetched_at, Protego.parse(answer.body.decode("utf-8-sig", "replace"))
+        rules = self._robots[address][1]
+        if not rules.can_fetch(url, "tipsheet"):
+            raise SiteTrouble("robots.txt forbids it", 403)
+        return min(rules.crawl_delay("tipsheet") or 0.0, LONGEST_PAUSE_SECONDS)
+
+    def _robots_file(self, url: str) -> Answer:
+        answer = self.archive.get(url)
+        if answer and abs(self.clock() - answer.fetched_at) <= ROBOTS_LIFE:
+            return answer
+        try:
+            answer = self.get(url, obey_robots=False)
+        except (Absent, SiteTrouble) as error:
+            # RFC 9309: a 4xx means that there are no rules. API gateways answer 403 for any unknown path.
+            if isinstance(error, SiteTrouble) and error.status not in range(400, 429):
+                raise
+            answer = Answer(url, b"", {}, self.clock())
+        self.archive.keep(answer)
+        return answer
+
+    def _request(self, url: str, headers: dict[str, str], delay: float) -> tuple[requests.Response, bytes]:
+        host = urlsplit(url).netloc
+        time.sleep(max(0.0, self._free_at.get(host, 0.0) - time.monotonic()))
+        address = f"{self.mirror}/{url.partition('://')[2]}" if self.mirror else url
+        try:
+            with self.session.get(
+                address, headers=headers, timeout=TIMEOUT_SECONDS, stream=True, allow_redirects=False
+            ) as response:
+                return response, _body(response)
+        except (requests.ReadTimeout, urllib3.exceptions.TimeoutError) as error:
+            raise SiteTrouble("it timed out") from error
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            never_connected = error.args and isinstance(error.args[0], urllib3.exceptions.MaxRetryError)
+            if never_connected and not isinstance(error, requests.exceptions.SSLError):
+                raise Unreachable(f"cannot connect to {urlsplit(address).hostname}") from error
+            raise SiteTrouble(f"the connection failed ({type(error).__name__})") from error
+        finally:
+            self._free_at[host] = time.monotonic() + (self.pause and max(self.pause, delay))
+
+
+def _body(response: requests.Response) -> bytes:
+    """Read with limits on size and on total time, which a socket timeout does not give."""
+    body, deadline = bytearray(), time.monotonic() + 3 * TIMEOUT_SECONDS
+    while chunk := response.raw.read1(1 << 16, decode_content=True):
+        body += chunk
+        if len(body) > LARGEST_ANSWER:
+            raise BadData(f"the answer is larger than {LARGEST_ANSWER // 1_000_000} MB")
+        if time.monotonic() > deadline:
+            raise SiteTrouble("it timed out")
+    return bytes(body)

@@ -1,0 +1,125 @@
+"""The Premier League's own feed: fixtures with matchweeks, results, team statistics and officials."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+from zoneinfo import ZoneInfo
+
+from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule, match_schedule
+from storage.records import BadData, Covers, League, Match, Official, Report, Stats, Status
+
+API = "https://sdp-prem-prod.premier-league-prod.pulselive.com/api"
+NAME = "premier_league"
+UK = ZoneInfo("Europe/London")
+PERIODS = {
+    "PreMatch": Status.SCHEDULED,
+    "FullTime": Status.FINISHED,
+    "Postponed": Status.POSTPONED,
+    "Abandoned": Status.POSTPONED,
+    "Cancelled": Status.CANCELLED,
+}
+# Each statistic is the sum of these counts. The feed leaves out a count of zero.
+COUNTS = {
+    "shots": ("totalScoringAtt",),
+    "shots_on_target": ("ontargetScoringAtt",),
+    "corners": ("wonCorners",),
+    "fouls_committed": ("fkFoulLost",),
+    "fouls_won": ("fkFoulWon",),
+    "yellow_cards": ("totalYelCard",),
+    "red_cards": ("totalRedCard",),
+    "penalties_awarded": ("attPenGoal", "attPenMiss", "attPenPost", "attPenTarget"),
+    "penalties_scored": ("attPenGoal",),
+    "passes": ("totalPass",),
+    "passes_accurate": ("accuratePass",),
+    "passes_final_third": ("totalFinalThirdPasses",),
+    "aerials_won": ("aerialWon",),
+    "aerials_lost": ("aerialLost",),
+    "dribbles_won": ("wonContest",),
+    "interceptions": ("interception",),
+}
+WHERE_GIVEN = {"xg": "expectedGoals", "touches_opp_box": "touchesInOppBox", "shots_inside_box": "attemptsIbox"}
+OUTSIDE_BOX = ("attOboxBlocked", "attOboxGoal", "attOboxMiss", "attOboxPost", "attOboxTarget")
+
+
+def listings(season: Season) -> Iterator[Page]:
+    url = f"{API}/v2/matches?competition=8&season={season.year}&_limit=100"
+    schedule = listing_schedule(season, timedelta(hours=8), prompt=True)
+    yield Page(url, partial(parse_matches, season.year), schedule, Covers.SEASON, partial(_next_part, url))
+
+
+def match_pages(_: League, match: Match, key: str | None) -> Iterator[Page]:
+    if key and match.finished:
+        about = Report(
+            source=NAME, season=match.season, home=match.home, away=match.away, kickoff=match.kickoff, key=key
+        )
+        page = partial(Page, schedule=match_schedule(match), appears=match.ends + timedelta(minutes=30))
+        yield page(f"{API}/v3/matches/{quote(key, safe='')}/stats", partial(parse_stats, about))
+        yield page(f"{API}/v1/matches/{quote(key, safe='')}/officials", partial(parse_officials, about))
+
+
+def parse_matches(year: int, content: bytes) -> list[Report]:
+    with expecting("the Premier League's list of matches"):
+        reports = [_match(match) for match in json.loads(content)["data"]]
+    if not reports:
+        raise Absent(f"no matches in {year}")
+    if any(report.season != year for report in reports):
+        raise BadData(f"the answer has matches from outside {year}")
+    return reports
+
+
+def _next_part(url: str, content: bytes) -> str | None:
+    with expecting("the Premier League's list of matches"):
+        cursor = json.loads(content)["pagination"]["_next"]
+        return f"{url}&_next={quote(str(cursor), safe='')}" if cursor else None
+
+
+def _match(match: dict[str, Any]) -> Report:
+    status = PERIODS.get(match["period"], Status.LIVE)
+    home, away, finished = match["homeTeam"], match["awayTeam"], status == Status.FINISHED
+    return Report(
+        source=NAME,
+        key=str(match["matchId"]),
+        season=int(match["season"]),
+        round=match.get("matchWeek"),
+        kickoff=datetime.fromisoformat(match["kickoff"]).replace(tzinfo=UK),
+        home=home["name"].strip(),
+        away=away["name"].strip(),
+        venue=match.get("ground") or None,
+        status=status,
+        home_score=home["score"] if finished else None,
+        away_score=away["score"] if finished else None,
+        attendance=match.get("attendance") if finished else None,
+    )
+
+
+def parse_stats(about: Report, content: bytes) -> list[Report]:
+    with expecting("a Premier League match's statistics"):
+        answer = json.loads(content)
+        if answer == []:
+            raise Absent("no statistics yet")
+        sides = {side["side"]: _stats(side["stats"]) for side in answer}
+        return [replace(about, home_stats=sides["Home"], away_stats=sides["Away"])]
+
+
+def _stats(given: dict[str, Any]) -> Stats:
+    stats = {stat: sum(given.get(count, 0) for count in counts) for stat, counts in COUNTS.items()}
+    stats["possession_pct"] = given["possessionPercentage"]
+    stats["shots_inside_box"] = max(0, stats["shots"] - sum(given.get(count, 0) for count in OUTSIDE_BOX))
+    return stats | {stat: given[name] for stat, name in WHERE_GIVEN.items() if name in given}
+
+
+def parse_officials(about: Report, content: bytes) -> list[Report]:
+    with expecting("a Premier League match's officials"):
+        officials = tuple(
+            Official(re.sub(r"#\d+$", "", entry["type"]).lower(), entry["official"]["name"].strip())
+            for entry in json.loads(content)["matchOfficials"]
+        )
+    return [replace(about, officials=officials)]
+
+
+SOURCE = Source(NAME, listings, match_pages)
