@@ -1,0 +1,1 @@
+"""Forecasting models and their scores: arrays in, arrays out."""

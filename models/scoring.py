@@ -1,0 +1,62 @@
+"""From a forecast to a tip, and from a tip and a result to its marks.
+
+`outcomes` is [match, (home win, draw, away win)] and a pick is an index into it. Soccer is tipped three ways. The AFL
+is tipped two ways: a draw counts half to each side, and is a right tip for everyone.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.model import Floats, Ints
+
+HOME, DRAW, AWAY = range(3)
+PICKS = ("home", "draw", "away")
+FLOOR = 1e-9  # so that no result scores minus infinity
+
+
+def outcome_of(margin: Ints) -> Ints:
+    return 1 - np.sign(margin)
+
+
+def picks(outcomes: Floats, three_way: bool) -> tuple[Ints, Floats]:
+    """The likeliest result, and the probability that goes with it."""
+    chances = outcomes if three_way else (outcomes + outcomes[:, [DRAW]] / 2) * [1, 0, 1]
+    return chances.argmax(axis=1), chances.max(axis=1)
+
+
+def likeliest_scores(p_score: Floats, pick: Ints) -> tuple[Ints, Ints, Floats]:
+    """The likeliest score within the picked result: home goals, away goals and its probability."""
+    goals = np.arange(p_score.shape[1])
+    within = (p_score * (outcome_of(goals[:, None] - goals) == pick[:, None, None])).reshape(len(pick), -1)
+    home, away = np.divmod(within.argmax(axis=1), len(goals))
+    return home, away, within.max(axis=1)
+
+
+def chance_right(outcomes: Floats, pick: Ints, three_way: bool) -> Floats:
+    return _of(outcomes, pick) + (0 if three_way else outcomes[:, DRAW])
+
+
+def correct(pick: Ints, margin: Ints, three_way: bool) -> NDArray[np.bool_]:
+    return np.asarray((pick == outcome_of(margin)) | ((margin == 0) & (not three_way)))
+
+
+def bits(outcomes: Floats, margin: Ints, three_way: bool) -> Floats:
+    """Information gained over a blind guess.
+
+    Three ways: log2(3 p(result)). Two ways: 1 + log2 p(winner), and for a draw 1 + log2(p (1 − p)) / 2.
+    """
+    if three_way:
+        return np.asarray(np.log2(3 * np.maximum(_of(outcomes, outcome_of(margin)), FLOOR)))
+    home = np.clip(outcomes[:, HOME] + outcomes[:, DRAW] / 2, FLOOR, 1 - FLOOR)
+    won = (np.sign(margin) + 1) / 2
+    return np.asarray(1 + won * np.log2(home) + (1 - won) * np.log2(1 - home))
+
+
+def rps(outcomes: Floats, margin: Ints) -> Floats:
+    """Ranked probability score: the mean of the two squared differences of cumulative probabilities."""
+    happened = outcome_of(margin)[:, None] <= np.array([HOME, DRAW])
+    return np.asarray(((outcomes[:, :2].cumsum(axis=1) - happened) ** 2).mean(axis=1))
+
+
+def _of(outcomes: Floats, index: Ints) -> Floats:
+    return outcomes[np.arange(len(index)), index]
