@@ -1,0 +1,1 @@
+"""The command line, the daemon and its jobs, posts, channels and the site."""

@@ -1,0 +1,16 @@
+"""The one clock. Everything else is handed the time."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+Clock = Callable[[], datetime]
+
+
+def clock_from(start: datetime | None) -> Clock:
+    """The real time, or a clock that starts at `start` and runs on from there."""
+    offset = start - datetime.now(UTC) if start else timedelta(0)
+    return lambda: datetime.now(UTC) + offset
+
+
+def stamp(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"

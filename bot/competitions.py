@@ -1,0 +1,110 @@
+"""A competition is data: the built-in description, with the user's settings laid over it."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import yaml
+
+from bot.config import CompetitionConfig, Config, ConfigError, suggestion
+from storage.records import League
+
+POSTED_MODEL = "tipsheet"
+
+
+@dataclass(frozen=True)
+class Sport:
+    key: str
+    duration: timedelta
+    three_way: bool  # whether a draw can be tipped
+    opens: int  # the month in which a season takes over from the last
+    under_way: int  # the month by which its own source must have it
+    sources: tuple[str, ...]
+
+
+SPORTS = {
+    "afl": Sport("afl", timedelta(minutes=150), False, 1, 3, ("squiggle",)),
+    "soccer": Sport(
+        "soccer", timedelta(hours=2), True, 7, 10, ("football_data", "football_data_fixtures", "openfootball")
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Competition:
+    name: str
+    sport: Sport
+    league: League
+    sources: tuple[str, ...]
+    switched_off: tuple[str, ...]
+    history_from: int
+    match_page_seasons: int | None  # None for all
+    lead: timedelta  # how long before a round its tips are posted
+    below: str | None
+
+    @property
+    def key(self) -> str:
+        return self.league.key
+
+    def season_at(self, now: datetime) -> int:
+        return now.year - (now.month < self.sport.opens)
+
+    def opening(self, season: int) -> datetime:
+        return datetime(season, self.sport.opens, 1, tzinfo=UTC)
+
+    def season_name(self, season: int) -> str:
+        return f"{self.name} {season}" + ("" if self.sport.opens == 1 else f"–{(season + 1) % 100:02}")
+
+
+@cache
+def built_in() -> dict[str, Any]:
+    content = Path(__file__).with_name("competitions.yaml").read_bytes()
+    return dict(yaml.load(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+
+
+def followed(config: Config) -> list[Competition]:
+    return [competition(config, key) for key in config.competitions]
+
+
+def competition(config: Config, key: str) -> Competition:
+    """A built-in competition, followed or not, or one that the config defines."""
+    base = built_in()["competitions"].get(key, {})
+    own = config.competitions.get(key, CompetitionConfig()).model_dump(exclude_none=True)
+    given = base | own
+    sport, division = SPORTS[given.get("sport", "soccer")], given.get("division", "").upper()
+    if not base and not division and sport.key == "soccer":
+        hint = suggestion(key, [name for name in {**built_in()["competitions"], **config.competitions} if name != key])
+        raise ConfigError(f"Unknown competition {key!r}{hint} (a league of your own needs a division in config.yaml)")
+    if base and (sport.key, division) != (base.get("sport", "soccer"), base.get("division", "")):
+        raise ConfigError(f"competitions.{key}: a built-in competition's sport and division cannot be changed")
+    sources = given.get("sources", sport.sources)
+    off = {name for name, wanted in config.sources.items() if not wanted}
+    on = tuple(name for name in sources if name.removesuffix("_fixtures") not in off)
+    country = re.sub(r"\d|(?<=^E)C", "", division) or key  # E0, E1 and EC share their clubs
+    clubs = built_in()["clubs"].get(country, {})
+    league = League(
+        key=key,
+        zone=ZoneInfo(str(given.get("timezone", "Europe/London" if division else "Australia/Melbourne"))),
+        duration=sport.duration,
+        clubs=country,
+        introducer=on[0] if on else "",
+        division=division,
+        double_round_robin=bool(base and division),
+        spellings={spelling: club for club, others in clubs.items() for spelling in (club, *others)},
+        aliases=config.aliases,
+    )
+    return Competition(
+        name=given.get("name", key.replace("_", " ").title()),
+        sport=sport,
+        league=league,
+        sources=on,
+        switched_off=tuple(name for name in sources if name not in on),
+        history_from=given.get("history_from", 2015),
+        match_page_seasons=given.get("match_page_seasons"),
+        lead=timedelta(hours=given.get("tips_hours_before", config.tips_hours_before)),
+        below=given.get("below"),
+    )

@@ -1,0 +1,1 @@
+"""A fictional season of each code, played through the real pipeline."""

@@ -1,0 +1,80 @@
+"""Step the engine through the made-up leagues' season, in a home of its own."""
+
+import logging
+import shutil
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from bot import site
+from bot.collector import Collector
+from bot.config import load_config
+from bot.demo.world import DIVISION, SEASON, World
+from bot.engine import Engine
+from bot.home import Home, write_whole
+from bot.progress import tracked
+from scrapers.http import Answer, Archive, Client
+from scrapers.source import Absent
+from storage import outbox
+from storage.outbox import Kind
+from storage.records import TipsheetError
+
+CONFIG = f"""\
+# The demo's made-up leagues.
+competitions:
+  demo-footy: {{sport: afl, name: Fictional Footy League, history_from: {SEASON - 1}}}
+  demo-soccer: {{sport: soccer, division: {DIVISION}, name: Fictional Soccer League, history_from: {SEASON - 1}}}
+"""
+
+
+class _Sites(Client):
+    """Answers from the made-up world at a moment that is set from outside, with no network."""
+
+    now: datetime
+
+    def __init__(self, world: World, home: Home) -> None:
+        super().__init__("tipsheet demo", Archive(home.archive), lambda: self.now)
+        self.world = world
+
+    def get(self, url: str, *, obey_robots: bool = True) -> Answer:
+        if (body := self.world.page(url, self.now)) is None:
+            raise Absent(url)
+        return Answer(url, body, {}, self.now)
+
+
+def play(folder: Path) -> str:
+    """Returns what to tell the user."""
+    home, world = _fresh_home(folder), World()
+    config, sites = load_config(home.config), _Sites(world, home)
+    logging.getLogger("tipsheet").setLevel(logging.WARNING)
+    with home.writing() as db:
+        engine = Engine(home, config, db, sites, sites.clock)
+        posts = []
+        for competition, games in zip(list(engine.competitions), (world.footy, world.soccer), strict=True):
+            engine.competitions = [competition]
+            starts = {game.round: game.start for game in reversed(games) if game.season == SEASON}
+            moments = sorted(start + timedelta(days=days) for start in starts.values() for days in (-0.9, 2))
+            for sites.now in tracked(moments, competition.name):
+                engine.catch_up(Collector(db, sites, sites.clock))
+            posts.append(outbox.posts(db, competition.key, SEASON))
+        engine.publish()
+    samples = [[p.text for p in each if p.kind == kind][-1] for each in posts for kind in (Kind.TIPS, Kind.REVIEW)]
+    guide = (
+        f"Those are the last of {sum(map(len, posts))} posts. The clubs and results are made up.\n"
+        f"  Every post:  {site.index(home).as_uri()}\n"
+        f"  Database:    {home.public}\n"
+        f'  Query it:    tipsheet --home "{home.path}" sql "FROM leaderboard"\n'
+        "  For real:    tipsheet run"
+    )
+    return "\n\n".join([*samples, guide])
+
+
+def _fresh_home(folder: Path) -> Home:
+    home = Home(folder)
+    if home.demo_marker.exists():
+        shutil.rmtree(home.path)
+    elif home.path.exists() and any(home.path.iterdir()):
+        raise TipsheetError(f"{home.path} is not a demo's folder, so it is left alone. Choose another --home.")
+    home.private.mkdir(parents=True)
+    home.demo_marker.touch()
+    write_whole(home.config, CONFIG)
+    return home

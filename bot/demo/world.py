@@ -1,0 +1,106 @@
+"""Made-up leagues, written out as Squiggle and football-data.co.uk would give them at any moment."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from scrapers.football_data import UK
+from scrapers.squiggle import MELBOURNE
+
+FOOTY_CLUBS = (
+    "Bunyip Creek", "Drop Bear Downs", "Woop Woop", "Never Never", "Yowie Ridge",
+    "Black Stump", "Min Min Plains", "Hoop Snake Hill", "Speewah", "Magic Pudding Bay",
+)  # fmt: skip
+SOCCER_CLUBS = (
+    "Atlantis Rovers", "Camelot Town", "Lilliput United", "Utopia Athletic", "El Dorado", "Avalon Albion",
+    "Ruritania Royals", "Cockaigne City", "Shangri-La", "Erewhon Wanderers",
+)  # fmt: skip
+DIVISION = "ZZ1"
+SEASON = 2025
+PLAYING_TIME = timedelta(hours=3)
+LISTED_AHEAD = timedelta(days=4)
+
+
+@dataclass
+class Game:
+    number: int
+    season: int
+    round: int
+    start: datetime
+    home: str
+    away: str
+    scores: tuple[int, int]
+
+
+class World:
+    """One season of history and one to be tipped. Each has every club meeting every other twice."""
+
+    def __init__(self, seed: int = 1) -> None:
+        random = np.random.default_rng(seed)
+        self.footy = list(_league(random, FOOTY_CLUBS, datetime(SEASON, 3, 21, 19, 30, tzinfo=MELBOURNE), 13.0, 0.17))
+        self.soccer = list(_league(random, SOCCER_CLUBS, datetime(SEASON, 8, 16, 15, tzinfo=UK), 1.35, 0.28))
+
+    def page(self, url: str, now: datetime) -> bytes | None:
+        """What an address holds at `now`, if it exists."""
+        if found := re.search(r"squiggle.*year=(\d+)", url):
+            return json.dumps({"games": [_as_json(g, now) for g in self.footy if g.season == int(found[1])]}).encode()
+        if url.endswith("/fixtures.csv"):
+            return _as_csv([game for game in self.soccer if now < game.start < now + LISTED_AHEAD], played=False)
+        if found := re.search(rf"/(\d\d)\d\d/{DIVISION}.csv", url):
+            played = [g for g in self.soccer if g.season % 100 == int(found[1]) and g.start + PLAYING_TIME <= now]
+            return _as_csv(played, played=True) if played else None
+        return None
+
+
+def _league(
+    random: np.random.Generator, clubs: Sequence[str], opening: datetime, goals: float, spread: float
+) -> Iterator[Game]:
+    strength, number = dict(zip(clubs, random.normal(0, spread, len(clubs)), strict=True)), 0
+    for season in (SEASON - 1, SEASON):
+        for week, pairs in enumerate(_double_round_robin(clubs)):
+            for slot, (home, away) in enumerate(pairs):
+                start = opening + timedelta(weeks=week - 52 * (SEASON - season), days=slot // 3)
+                edge = (strength[home] - strength[away] + spread / 2) * 0.7
+                number += 1
+                scores = int(random.poisson(goals * np.exp(edge))), int(random.poisson(goals * np.exp(-edge)))
+                yield Game(number, season, week + 1, start.astimezone(UTC), home, away, scores)
+
+
+def _double_round_robin(clubs: Sequence[str]) -> list[list[tuple[str, str]]]:
+    fixed, *turning = clubs
+    first_half = []
+    for turn in range(len(turning)):
+        order = [fixed, *turning[turn:], *turning[:turn]]
+        pairs = [(order[seat], order[-1 - seat]) for seat in range(len(clubs) // 2)]
+        first_half.append([(b, a) for a, b in pairs] if turn % 2 else pairs)
+    return first_half + [[(away, home) for home, away in pairs] for pairs in first_half]
+
+
+def _as_json(game: Game, now: datetime) -> dict[str, object]:
+    over = game.start + PLAYING_TIME <= now
+    fields: dict[str, object] = {
+        "id": game.number,
+        "year": game.season,
+        "round": game.round,
+        "is_final": 0,
+        "date": f"{game.start.astimezone(MELBOURNE):%Y-%m-%d %H:%M:%S}",
+        "venue": f"{game.home} Oval",
+        "complete": 100 * over,
+    }
+    for side, club, goals in zip("ha", (game.home, game.away), game.scores, strict=True):
+        behinds = 5 + (game.number * 7 + goals) % 11
+        fields |= {f"{side}team": club, f"{side}score": (6 * goals + behinds) * over}
+        fields |= {f"{side}goals": goals, f"{side}behinds": behinds} if over else {}
+    return fields
+
+
+def _as_csv(games: Sequence[Game], *, played: bool) -> bytes:
+    lines = ["Div,Date,Time,HomeTeam,AwayTeam" + ",FTHG,FTAG" * played]
+    for game in games:
+        score = f",{game.scores[0]},{game.scores[1]}" * played
+        lines.append(f"{DIVISION},{game.start.astimezone(UK):%d/%m/%Y,%H:%M},{game.home},{game.away}{score}")
+    return "\n".join(lines).encode()

@@ -1,0 +1,121 @@
+"""One tick of the bot: fetch what is due, run the jobs, send the posts, publish."""
+
+import logging
+import time
+from collections.abc import Sequence
+from importlib.metadata import version
+from threading import Event
+
+from bot import jobs, plan, site
+from bot.channels.channel import Channel
+from bot.clock import Clock
+from bot.collector import LONGEST_PAUSE, Collector
+from bot.competitions import Competition, followed
+from bot.config import Config
+from bot.delivery import deliver
+from bot.home import Home
+from bot.jobs.context import Context
+from scrapers.http import Client
+from storage import clubs, health, matches, public
+from storage.database import Database, StorageError
+from storage.health import Health
+
+log = logging.getLogger("tipsheet")
+OFFLINE = "No network: no source can be reached. tipsheet keeps trying; `tipsheet demo` works offline."
+MOST_PASSES = 4  # one listing can explain another's clubs, or bring another due
+HISTORY_TRIES = 5  # failures after which tips stop waiting for past results
+
+
+def user_agent(config: Config) -> str:
+    return f"tipsheet/{version('tipsheet')} (tipping bot{f'; {config.contact}' if config.contact else ''})"
+
+
+class Engine:
+    def __init__(
+        self, home: Home, config: Config, db: Database, client: Client, clock: Clock, channels: Sequence[Channel] = ()
+    ) -> None:
+        self.home, self.config, self.db, self.client, self.clock = home, config, db, client, clock
+        self.channels, self.competitions = channels, followed(config)
+        self.stopping = Event()
+        self.failed = False  # at any time since it started
+        self._complaints: set[str] = set()
+        for competition in self.competitions:
+            clubs.apply_aliases(db, competition.league)
+            for source in competition.switched_off:
+                matches.doubt(db, competition.league, source, clock())
+
+    def tick(self, backfill_seconds: float) -> bool:
+        """Do what is due, then backfill for a while. True if there is more backfill to do."""
+        collector = Collector(self.db, self.client, self.clock)
+        self.catch_up(collector)
+        self.publish()
+        deadline = time.monotonic() + backfill_seconds
+
+        def out_of_time() -> bool:
+            return self.stopping.is_set() or time.monotonic() >= deadline
+
+        backfilled = False
+        while not out_of_time() and collector.collect(self._backfill(), "Backfilling", out_of_time):
+            backfilled = True
+        more = backfilled and out_of_time()
+        self._complain(collector)
+        if backfilled:
+            for competition in self.competitions:
+                self._work(competition, [])
+            self.publish()
+        return more
+
+    def catch_up(self, collector: Collector) -> None:
+        """Fixtures and results, and all that follows from them."""
+        for competition in self.competitions:
+            for _ in range(MOST_PASSES):
+                wants = [want for want in plan.listings(self.db, competition, self.clock()) if want.urgent]
+                if not collector.collect(wants, f"Fetching {competition.key}", self.stopping.is_set):
+                    break
+            self._work(competition, wants)
+
+    def publish(self) -> None:
+        publish(self.home, self.config, self.db, self.clock)
+
+    def _backfill(self) -> list[plan.Want]:
+        wants = [w for c in self.competitions for w in plan.everything(self.db, c, self.clock()) if not w.urgent]
+        return sorted(wants, key=lambda want: want.dated, reverse=True)
+
+    def _work(self, competition: Competition, wants: Sequence[plan.Want]) -> None:
+        if self.stopping.is_set():  # the results may be half fetched
+            return
+        name = f"jobs:{competition.key}"
+        try:
+            jobs.run_due(Context(self.db, competition, self.clock(), self.channels, self._awaiting_history(wants)))
+        except StorageError:
+            raise
+        except Exception as error:  # a fault in one competition's jobs must not stop the others
+            log.exception("%s: a job failed", competition.key)
+            health.save_health(self.db, Health(name).failed(repr(error), self.clock(), LONGEST_PAUSE))
+            self.failed = True
+        else:
+            if health.health_of(self.db, name).failures:
+                health.save_health(self.db, Health(name))
+        for channel in self.channels:
+            self.failed |= not deliver(self.db, channel, self.clock)
+
+    def _awaiting_history(self, wants: Sequence[plan.Want]) -> bool:
+        unread = [w for w in wants if w.essential and not w.state.read_at and (w.state.error or not w.state.tried_at)]
+        return bool(unread) and health.health_of(self.db, unread[0].source.name).failures < HISTORY_TRIES
+
+    def _complain(self, collector: Collector) -> None:
+        """Log each trouble when it begins, not on every retry."""
+        failures = {f"{name}: {error}. It will be tried again." for name, error in collector.failures.items()}
+        complaints = {OFFLINE} if collector.offline else failures
+        for complaint in sorted(complaints - self._complaints):
+            log.warning("%s", complaint)
+        if complaints or collector.reached:
+            self._complaints = complaints
+        self.failed |= bool(complaints)
+
+
+def publish(home: Home, config: Config, db: Database, clock: Clock) -> None:
+    """Bring the site and the public database up to date, if anything has changed."""
+    if not (public.is_current(db, home.public) and site.index(home).exists()):
+        site.write(home, config, db, clock())
+        public.publish(db, home.public, home.private / "next.duckdb")

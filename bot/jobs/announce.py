@@ -1,0 +1,51 @@
+"""Post tips as their matches come near, and say so when a posted winner changes."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from bot import wording
+from bot.jobs.context import Context
+from bot.jobs.tip import HORIZON
+from storage import outbox, rounds
+from storage.events import Event
+from storage.outbox import Kind
+from storage.records import Match
+from storage.tips import Tip
+
+LAST_CALL = timedelta(hours=3)  # the post waits no longer than this for missing history
+
+
+def post_tips(context: Context, _: Sequence[Event]) -> None:
+    now, lead = context.now, context.competition.lead
+    if context.awaiting_history:
+        lead = min(lead, LAST_CALL)
+    for one_round in rounds.by_round(context.recent).values():
+        if any(match.open_at(now) and match.kickoff <= now + HORIZON for match in one_round):
+            for rank, cluster in enumerate(rounds.clusters(one_round)):
+                if now >= min(match.cutoff for match in cluster) - lead:
+                    _announce(context, [match for match in cluster if match.open_at(now)], main=rank == 0)
+
+
+def _announce(context: Context, matches: list[Match], *, main: bool) -> None:
+    if not matches:
+        return
+    tips = context.standing(matches)
+    said = outbox.last_mentions(context.db, context.competition.key, matches[0].season, reviews=False)
+    new: list[tuple[Match, Tip]] = []
+    changed: list[tuple[Match, Tip]] = []
+    for match in matches:
+        if tip := tips.get(match.match_id):
+            mention = said.get(match.match_id)
+            if mention is None or abs(mention.kickoff - match.kickoff) > rounds.CLUSTER_GAP:
+                new.append((match, tip))
+            elif mention.winner != tip.winner:
+                changed.append((match, tip))
+    if new:
+        _post(context, Kind.TIPS if main and not context.has_posted(Kind.TIPS, matches[0]) else Kind.EXTRA_TIPS, new)
+    if changed:
+        _post(context, Kind.UPDATE, changed)
+
+
+def _post(context: Context, kind: Kind, about: list[tuple[Match, Tip]]) -> None:
+    text = wording.tips_post(context.competition, kind, [match for match, _ in about], [tip for _, tip in about])
+    context.post(kind, text, about, expires=min(match.cutoff for match, _ in about))

@@ -1,0 +1,31 @@
+"""What follows from results: the marks of the tips, and the ratings."""
+
+from collections.abc import Sequence
+
+from bot.forecasting import model_names
+from bot.jobs.context import Context
+from bot.marking import marked
+from storage import matches, rounds, tips
+from storage.events import Event
+
+
+def mark(context: Context, news: Sequence[Event]) -> None:
+    db, competition, changed = context.db, context.competition, {event.match_id for event in news}
+    seasons = [event.season for event in news]
+    affected = [m for m in matches.load(db, competition.key, min(seasons), max(seasons)) if m.match_id in changed]
+    marks = [
+        entry.mark
+        for model in model_names(competition)
+        for entry in marked(competition.sport, affected, tips.standing(db, affected, model))
+    ]
+    tips.replace_marks(db, affected, marks)
+
+
+def rate(context: Context, _: Sequence[Event]) -> None:
+    """Store each model's ratings under the latest round that is complete."""
+    known = [match.as_of(context.now) for match in context.recent]
+    if complete := rounds.complete_rounds(known):
+        season, number = max(complete)
+        for model in model_names(context.competition):
+            ratings = context.forecaster.ratings(model, season, context.now)
+            tips.replace_ratings(context.db, context.competition.key, season, number, model, ratings, context.now)

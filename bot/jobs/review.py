@@ -1,0 +1,49 @@
+"""Post how the tips fared once their round is over."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from bot import wording
+from bot.jobs.context import Context
+from bot.marking import marked, record_of
+from storage import outbox, rounds
+from storage.events import Event
+from storage.outbox import Kind
+from storage.records import Match, Status
+
+PATIENCE = timedelta(hours=72)  # for results that are late
+STALE = timedelta(days=7)  # after the last match
+WORTH_A_POST = 3  # matches apart from their round; fewer show only in the season's figures
+
+
+def post_reviews(context: Context, _: Sequence[Event]) -> None:
+    now = context.now
+    known = [match.as_of(now) for match in context.recent]
+    for one_round in rounds.by_round(known).values():
+        for rank, cluster in enumerate(rounds.clusters(one_round)):
+            end = max(match.ends for match in cluster)
+            over = all(match.finished for match in cluster) or now >= end + PATIENCE
+            if over and now < end + STALE:
+                season = [match for match in known if match.season == cluster[0].season]
+                _review(context, cluster, season, main=rank == 0)
+
+
+def _review(context: Context, cluster: list[Match], season: list[Match], *, main: bool) -> None:
+    db, competition, first = context.db, context.competition, cluster[0]
+    ids = {match.match_id for match in cluster}
+    reviewed = outbox.last_mentions(db, competition.key, first.season, reviews=True)
+    if ids & reviewed.keys() or not ids & outbox.last_mentions(db, competition.key, first.season, reviews=False).keys():
+        return
+    kind = Kind.REVIEW if main and not context.has_posted(Kind.REVIEW, first) else Kind.EXTRA_REVIEW
+    one_round = [match for match in season if match.round == first.round]
+    if kind == Kind.REVIEW:  # it takes in the matches that were brought forward
+        ids |= {match.match_id for match in one_round} - reviewed.keys()
+    so_far = marked(competition.sport, season, context.standing(season))
+    these = [entry for entry in so_far if entry.match.match_id in ids]
+    if len(these) < (1 if kind == Kind.REVIEW else WORTH_A_POST) or not any(match.finished for match in cluster):
+        return
+    missing = sum(not match.finished and match.status != Status.CANCELLED for match in one_round)
+    this_round, whole = record_of(competition.sport, these), record_of(competition.sport, so_far)
+    text = wording.review_post(competition, kind, cluster, this_round, whole, missing)
+    expires = max(match.ends for match in cluster) + STALE
+    context.post(kind, text, [(entry.match, entry.tip) for entry in these], expires)

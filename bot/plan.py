@@ -1,0 +1,122 @@
+"""Which pages a competition wants, and when each is next due."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.competitions import Competition
+from scrapers.registry import SOURCES
+from scrapers.source import FORGOTTEN, Page, Season, Source
+from storage import health, matches
+from storage.database import Database
+from storage.health import PageState, backoff
+from storage.records import Match
+
+OVERDUE = timedelta(days=7)  # for a result
+LEAST_TRIES = 3  # before an absent page is given up
+
+
+@dataclass(frozen=True, slots=True)
+class Want:
+    competition: Competition
+    source: Source
+    season: Season
+    page: Page
+    state: PageState
+    recipe: str  # changes when the archived answer would be read differently
+    match: Match | None = None  # None for a listing
+
+    @property
+    def essential(self) -> bool:
+        return self.match is None and self.source.name == self.competition.league.introducer
+
+    @property
+    def urgent(self) -> bool:
+        """Whether tips wait for it. The rest is backfill."""
+        return self.essential or (self.match is None and (self.season.current or self.state.read_at is not None))
+
+    @property
+    def dated(self) -> datetime:
+        """When it should have been complete."""
+        return self.match.ends if self.match else self.season.closes
+
+    @property
+    def outdated(self) -> bool:
+        return self.state.read_at is not None and not self.state.misses and self.state.recipe != self.recipe
+
+    def due(self, now: datetime) -> datetime | None:
+        """When to ask the site next; None for never."""
+        state = self.state
+        if state.tried_at is None:
+            return self.page.appears or now
+        if state.tried_at > now + timedelta(hours=1):  # the clock has been put back
+            return now
+        if state.error:
+            longest = timedelta(days=7) if self.match else timedelta(hours=6)
+            return state.tried_at + backoff(timedelta(minutes=1), state.misses, longest)
+        if not state.misses:
+            return self.page.schedule(state.tried_at)
+        if self.match is None and self.season.current:
+            return state.tried_at + backoff(timedelta(hours=3), state.misses, timedelta(hours=23))
+        age = state.tried_at - self.dated
+        if age > FORGOTTEN and state.misses >= LEAST_TRIES:
+            return None
+        return state.tried_at + max(timedelta(hours=1), min(age / 2, timedelta(days=30) * state.misses))
+
+    def is_due(self, now: datetime) -> bool:
+        return (due := self.due(now)) is not None and due <= now
+
+    def must_exist(self, now: datetime) -> bool:
+        """Whether its absence is a failure, because this season's fixtures or results are overdue."""
+        if not (self.essential and self.season.current):
+            return False
+        under_way = self.competition.opening(self.season.year).replace(month=self.competition.sport.under_way)
+        return now >= under_way or any(m.ends + OVERDUE < now for m in self.season.matches if m.finished or m.awaited)
+
+
+def listings(db: Database, competition: Competition, now: datetime) -> list[Want]:
+    """Fixture lists and results, with the source that introduces clubs first."""
+    return list(_listings(competition, _seasons(db, competition, now), health.page_states(db, competition.key)))
+
+
+def everything(db: Database, competition: Competition, now: datetime) -> list[Want]:
+    seasons, states = _seasons(db, competition, now), health.page_states(db, competition.key)
+    return [*_listings(competition, seasons, states), *_match_pages(db, competition, seasons, states)]
+
+
+def _seasons(db: Database, competition: Competition, now: datetime) -> list[Season]:
+    current, stored = competition.season_at(now), defaultdict(list)
+    first = min(competition.history_from, current)
+    for match in matches.load(db, competition.key, first):
+        stored[match.season].append(match)
+    return [
+        Season(competition.league, year, competition.opening(year + 1), stored[year], year == current)
+        for year in range(current, first - 1, -1)
+    ]
+
+
+def _listings(competition: Competition, seasons: list[Season], states: dict[str, PageState]) -> Iterator[Want]:
+    league = competition.league
+    names = repr((competition.sources, sorted(league.aliases.items()), sorted(league.spellings.items())))
+    fingerprint = hashlib.sha256(names.encode()).hexdigest()[:12]
+    for source in (SOURCES[name] for name in competition.sources):
+        for season in seasons:
+            for page in source.listings(season):
+                state = states.get(page.url) or PageState(league.key, page.url, source.name)
+                yield Want(competition, source, season, page, state, f"{source.version}:{fingerprint}")
+
+
+def _match_pages(
+    db: Database, competition: Competition, seasons: list[Season], states: dict[str, PageState]
+) -> Iterator[Want]:
+    for source in (SOURCES[name] for name in competition.sources):
+        if source.match_pages is None:
+            continue
+        keys = matches.source_keys(db, source.name)
+        for season in seasons[: competition.match_page_seasons]:
+            for match in season.matches:
+                for page in source.match_pages(competition.league, match, keys.get(match.match_id)):
+                    state = states.get(page.url) or PageState(competition.key, page.url, source.name)
+                    yield Want(competition, source, season, page, state, str(source.version), match)

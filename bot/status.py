@@ -1,0 +1,125 @@
+"""What `status` shows: for each source, competition and channel, its last success, its trouble and what is next."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from bot import plan
+from bot.clock import stamp
+from bot.competitions import Competition, followed
+from bot.config import Config
+from bot.plan import OVERDUE, Want
+from storage import health, matches, outbox, rounds
+from storage.database import Database
+from storage.records import Match
+
+LATE = timedelta(hours=25)  # longer than between daily runs from cron
+RECENT = timedelta(days=7)
+MANY_RESULTS = 5  # missing at once, which points to the source and not to a postponement
+WRITTEN_OFF = 12  # failures after which one match's page is no longer an emergency
+
+
+@dataclass
+class Item:
+    kind: str
+    name: str
+    last_success: datetime | None = None
+    next: str = "nothing is due"
+    troubles: list[str] = field(default_factory=list)  # any of these makes the bot unhealthy
+    notes: list[str] = field(default_factory=list)
+
+
+def survey(db: Database, config: Config, now: datetime) -> list[Item]:
+    competitions = followed(config)
+    wants = {each.key: plan.everything(db, each, now) for each in competitions}
+    every = [want for listed in wants.values() for want in listed]
+    names = dict.fromkeys(name for each in competitions for name in each.sources)
+    items = [_source(db, name, [want for want in every if want.source.name == name], now) for name in names]
+    for item in items:
+        if item.name == "squiggle" and not config.contact:
+            item.notes.append("Squiggle asks for a way to reach you: set `contact` in config.yaml.")
+    items += [_competition(db, each, wants[each.key], now) for each in competitions]
+    return items + [_channel(db, name, now) for name in config.channels_on]
+
+
+def _source(db: Database, name: str, wants: Sequence[Want], now: datetime) -> Item:
+    state = health.health_of(db, name)
+    item = Item("source", name, state.succeeded_at)
+    failing = [want for want in wants if want.state.error]
+    pressing = [want for want in failing if want.match is None or want.state.misses <= WRITTEN_OFF]
+    for group, remarks in ((pressing, item.troubles), ([w for w in failing if w not in pressing], item.notes)):
+        if group:
+            more = f" (and {len(group) - 1} more)" if len(group) > 1 else ""
+            remarks.append(f"{group[0].state.error}, at {group[0].page.url}{more}")
+    dues = [(due, want) for want in wants if (due := want.due(now))]
+    if dues:
+        soonest = max(min(due for due, _ in dues), state.paused_until or now)
+        backlog = sum(due <= now and not want.urgent for due, want in dues)
+        item.next = "fetch now" if soonest <= now else f"fetch at {stamp(soonest)}"
+        item.next += f"; {backlog} pages to backfill" if backlog else ""
+    return item
+
+
+def _competition(db: Database, competition: Competition, wants: Sequence[Want], now: datetime) -> Item:
+    urgent = [want for want in wants if want.urgent]
+    read = max((want.state.read_at for want in urgent if want.state.read_at), default=None)
+    known = [match.as_of(now) for match in matches.load(db, competition.key, competition.season_at(now) - 1)]
+    item = Item("competition", competition.key, read, _next_post(db, competition, known, now))
+    tried = max((want.state.tried_at for want in urgent if want.state.tried_at), default=None)
+    if urgent and tried is None:
+        item.troubles.append("It has never been fetched. Start the bot with `tipsheet run`.")
+    elif tried and now - tried > LATE and any((due := w.due(tried)) and now - due > LATE for w in urgent):
+        item.troubles.append(f"Nothing has been fetched since {stamp(tried)}. Is `tipsheet run` running?")
+    if error := health.health_of(db, f"jobs:{competition.key}").error:
+        item.troubles.append(f"A job failed with {error}. The log has the details.")
+    if held := sorted({name for want in wants for name in want.state.held}):
+        item.notes.append(
+            f"Matches are held because these spellings fit no club yet: {', '.join(held)}. "
+            "They are learnt when another source lists the same match, or from `aliases` in config.yaml."
+        )
+    if late := [m for m in known if m.awaited and m.decided and OVERDUE < now - m.ends < 5 * OVERDUE]:
+        remark = f"No result after a week for {len(late)} of its matches, such as {late[0].home} v {late[0].away}."
+        (item.troubles if len(late) >= MANY_RESULTS else item.notes).append(remark)
+    return item
+
+
+def _next_post(db: Database, competition: Competition, known: Sequence[Match], now: datetime) -> str:
+    def coming() -> Iterator[tuple[datetime, str]]:
+        for (season, _), one_round in rounds.by_round(match for match in known).items():
+            for cluster in rounds.clusters(one_round):
+                end, name = max(match.ends for match in cluster), cluster[0].round_name
+                if end <= now:
+                    continue
+                if season not in said:
+                    said[season] = set(outbox.last_mentions(db, competition.key, season, reviews=False))
+                if (
+                    said[season] & {match.match_id for match in cluster}
+                    and cluster[0].kickoff <= now + competition.lead
+                ):
+                    yield end, f"{name} ends at {stamp(end)}"
+                else:
+                    start = max(now, min(match.cutoff for match in cluster) - competition.lead)
+                    yield start, f"tips for {name} at {stamp(start)}"
+
+    said: dict[int, set[int]] = {}
+    return min(coming(), default=(now, "waiting for fixtures"))[1]
+
+
+def _channel(db: Database, name: str, now: datetime) -> Item:
+    state, pending = health.health_of(db, name), outbox.deliveries(db, name, "pending")
+    item = Item("channel", name, state.succeeded_at, "nothing to send")
+    if pending:
+        item.next = f"send {len(pending)} waiting at {stamp(max(now, state.paused_until or now))}"
+        item.troubles += [state.error] if state.error else []
+    for lost in outbox.deliveries(db, name, "expired", "rejected"):
+        if lost.expires_at > max(now - RECENT, state.succeeded_at or now - RECENT):
+            item.troubles.append(f"{lost.title!r} was not sent ({lost.status}): {lost.error}")
+        elif lost.expires_at > now - RECENT:
+            item.notes.append(f"{lost.title!r} was not sent ({lost.status}): {lost.error}")
+    return item
+
+
+def describe(item: Item) -> str:
+    last = stamp(item.last_success) if item.last_success else "never"
+    head = f"{item.kind} {item.name}: {'TROUBLE' if item.troubles else 'ok'}"
+    return "\n    ".join([head, f"last success: {last}; next: {item.next}", *item.troubles, *item.notes])

@@ -1,0 +1,28 @@
+# tipsheet's settings. Every key is optional. Restart the bot after a change.
+
+# An address at which the sites can reach you; it is sent in the User-Agent. Squiggle asks for one.
+# contact: you@example.org
+
+# Only the competitions named here are followed.
+# Built in: afl, epl, championship, bundesliga, laliga, seriea, ligue1.
+competitions:
+  afl: {history_from: 2012}
+  epl: {history_from: 2015}
+  # Any other league of football-data.co.uk, by its division code:
+  # eredivisie: {sport: soccer, division: N1, name: Eredivisie, timezone: Europe/Amsterdam}
+
+# How long before a round's first match its tips are posted. A competition may have its own value.
+# tips_hours_before: 24
+
+# Posts always go to the log and to site/index.html. To post on X as well, set X_API_KEY, X_API_SECRET,
+# X_ACCESS_TOKEN and X_ACCESS_TOKEN_SECRET in the environment. X charges for each post.
+# channels:
+#   x: {}
+
+# Sources are on unless switched off here: squiggle, afltables, football_data, premier_league, openfootball.
+# sources:
+#   premier_league: false
+
+# A spelling that `tipsheet status` reports as unclear, and the club that it means.
+# aliases:
+#   Leeds Utd: Leeds
