@@ -1,0 +1,31 @@
+import pytest
+
+from bot.channels.x import KEYS
+from storage.schema import open_working
+from tests.driver import Bot
+from tests.standin import StandIn
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch, tmp_path):
+    """No test can touch the user's own home or keys."""
+    monkeypatch.setenv("TIPSHEET_HOME", str(tmp_path / "home"))
+    for variable in KEYS.values():
+        monkeypatch.setenv(variable, f"secret-{variable.lower()}")
+
+
+@pytest.fixture
+def db(tmp_path):
+    with open_working(tmp_path / "working.duckdb") as database:
+        yield database
+
+
+@pytest.fixture
+def web():
+    with StandIn() as server:
+        yield server
+
+
+@pytest.fixture
+def bot(tmp_path, web):
+    return Bot(tmp_path / "home", web)

@@ -1,0 +1,62 @@
+"""These tests use real recordings, which are other people's data and are not part of the project."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder that holds recordings/, tables/ and tools/."""
+    given = Path(os.environ.get("TIPSHEET_RECORDINGS") or Path(__file__).parents[3] / "shared")
+    for folder in (given, given.parent):
+        if (folder / "recordings" / "MANIFEST.csv").exists():
+            return folder
+    if os.environ.get("TIPSHEET_REQUIRE_RECORDINGS"):
+        pytest.fail(f"there are no recordings in {given}")
+    return pytest.skip("the recordings are absent: set TIPSHEET_RECORDINGS to their folder")
+
+
+@pytest.fixture(scope="session")
+def recordings(shared):
+    return shared / "recordings"
+
+
+class Replay:
+    """The server that replays the recordings. Files put under `overlay` are served in their place."""
+
+    def __init__(self, url, overlay):
+        self.url, self.overlay = url, overlay
+
+    def control(self, name, **query):
+        return requests.get(f"{self.url}/_{name}", params=query, timeout=30).json()
+
+    def set_clock(self, now):
+        self.control("now", t=now.isoformat())
+
+    def edit(self, match_id, **fields):
+        self.control("edit", id=match_id, set=json.dumps(fields))
+
+    def serve(self, path, content):
+        (self.overlay / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.overlay / path).write_bytes(content)
+
+    def asked(self, part=""):
+        return [request["url"] for request in self.control("requests") if part in request["url"]]
+
+    @property
+    def tweets(self):
+        return self.control("tweets")
+
+
+@pytest.fixture
+def web(shared, tmp_path):
+    command = [sys.executable, "-B", shared / "tools" / "serve_recordings.py", "--root", tmp_path / "overlay"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield Replay(server.stdout.readline().strip(), tmp_path / "overlay")
+        server.kill()

@@ -1,0 +1,72 @@
+from bot.competitions import built_in
+from tests.driver import steps
+from tests.recorded.checks import assert_all_tipped_in_time, assert_x_has_each_post_once, reader_holding
+
+
+def league_id(bot, home, away):
+    query = """SELECT key, match_id FROM store.reports JOIN matches m USING (match_id)
+               WHERE source = 'premier_league' AND season = 2025 AND m.home = ? AND m.away = ?"""
+    return bot.sql(query, home, away)[0]
+
+
+def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
+    monkeypatch.delitem(built_in()["clubs"]["E"], "Leeds")
+    bot.configure({"epl": {"history_from": 2015}}, x=True)
+
+    def play(first, last, hours=24):
+        for moment in steps(first, last, hours):
+            bot.run(moment)
+            assert still_reads()
+
+    bot.run("2025-05-18T09:00")  # two matches of round 37 were played on the Friday
+    assert bot.posts() == [("tips", 37)]
+    assert "of 8 right" in bot.text("tips")
+    assert "Chelsea" not in bot.text("tips")
+
+    with reader_holding(bot.home / "tipsheet.duckdb") as still_reads:
+        play("2025-05-19T09:00", "2025-05-28")
+        assert [post for post in bot.posts() if post[0] != "update"] == [
+            ("tips", 37), ("review", 37), ("tips", 38), ("review", 38),
+        ]  # fmt: skip
+        assert "of 18 right" in bot.text("review")
+
+        play("2025-06-01", "2025-08-10", hours=24 * 7)
+        assert "Leeds United" in bot("status")
+        assert bot.value("SELECT count(*) FROM matches WHERE season = 2025") == 380 - 38
+        play("2025-08-13T09:00", "2025-08-16")
+        assert "Leeds United" not in bot("status")
+        assert "Leeds" in bot.text("tips")
+
+        play("2025-08-16T09:00", "2025-09-10")
+        key, postponed = league_id(bot, "Arsenal", "Nott'm Forest")
+        play("2025-09-10T09:00", "2025-09-13T09:00")
+        web.edit(key, period="Postponed")
+        play("2025-09-14T09:00", "2025-09-15T09:00")
+        assert bot.posts()[-1] == ("review", 4)
+        assert "of 9 right" in bot.text("review")
+        play("2025-09-16T09:00", "2025-09-20")
+        assert bot.value("SELECT status FROM matches WHERE match_id = ?", postponed) == "postponed"
+        web.edit(key, kickoff="2025-10-08 19:45:00")
+        play("2025-09-20T09:00", "2025-10-10")
+        assert bot.text("extra_tips").startswith("Premier League 2025–26, Round 4: Wednesday 8 October\nArsenal")
+        assert bot.value("SELECT made_at > '2025-10-01' AND correct FROM tips WHERE match_id = ?", postponed)
+
+        key, corrected = league_id(bot, "Arsenal", "West Ham")
+        assert bot.value("SELECT correct FROM tips WHERE match_id = ?", corrected)
+        web.edit(key, awayTeam={"name": "West Ham United", "id": "21", "shortName": "", "abbr": "", "score": 3})
+        play("2025-10-10T09:00", "2026-05-31")
+
+    assert bot.sql("SELECT DISTINCT home_score, away_score, correct FROM tips WHERE match_id = ?", corrected) == [
+        (2, 3, False)
+    ]
+    seasons = """SELECT season, count(*), count(home_score), count(DISTINCT (home, away)), count(DISTINCT home),
+                 count(DISTINCT round) FROM matches GROUP BY ALL ORDER BY ALL"""
+    assert bot.sql(seasons) == [(season, 380, 380, 380, 20, 38) for season in range(2015, 2026)]
+    assert bot.sql("SELECT DISTINCT home FROM matches WHERE home LIKE 'Leeds%'") == [("Leeds",)]
+    assert bot.value("SELECT count(possession_pct) FROM team_stats WHERE season = 2025 AND shots IS NOT NULL") == 760
+    assert bot.value("SELECT count(*) FROM officials WHERE season = 2025 AND role = 'referee'") == 380
+    assert_all_tipped_in_time(bot, 2025, 380)
+    rounds = "SELECT kind, round FROM posts WHERE season = 2025 AND channel = 'x' AND kind IN ('tips', 'review')"
+    assert sorted(bot.sql(rounds)) == [(kind, number) for kind in ("review", "tips") for number in range(1, 39)]
+    assert_x_has_each_post_once(bot)
+    bot("status")
