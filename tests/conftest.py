@@ -6,6 +6,11 @@ from tests.driver import Bot
 from tests.standin import StandIn
 
 
+def pytest_collection_modifyitems(items):
+    """Put the two whole seasons at opposite ends, so that each gets a worker of its own."""
+    items.sort(key=lambda item: {"test_epl_season.py": -1, "test_afl_season.py": 1}.get(item.path.name, 0))
+
+
 @pytest.fixture(autouse=True)
 def environment(monkeypatch, tmp_path):
     """No test can touch the user's own home or keys."""

@@ -53,6 +53,19 @@ class Bot:
         self.set_clock(moment)
         return self("run", "--once", exits=exits)
 
+    def follow(self, first, last):
+        """Run daily, as from cron, but for speed only on the days beside a match. Yields after each run."""
+        kickoffs = []
+        for moment in steps(first, last, hours=24):
+            if not kickoffs or any(abs(kickoff - moment) < timedelta(hours=27) for kickoff in kickoffs):
+                yield self.run(moment)
+                kickoffs = [
+                    kickoff
+                    for (kickoff,) in self.sql(
+                        "SELECT kickoff FROM matches WHERE kickoff > ?", at(first) - timedelta(days=2)
+                    )
+                ]
+
     def json(self, *words):
         return json.loads(self(*words, "--format", "json"))
 

@@ -1,4 +1,3 @@
-from tests.driver import steps
 from tests.recorded.checks import assert_all_tipped_in_time, assert_x_has_each_post_once, reader_holding
 
 
@@ -9,9 +8,9 @@ def test_2018_from_an_empty_home(bot, web):
     assert bot.value("SELECT count(*) FROM matches WHERE season = 2018 AND home IS NULL") == 9
 
     with reader_holding(bot.home / "tipsheet.duckdb") as still_reads:
-        for moment in steps("2018-03-20T22:00", "2018-10-08", hours=24):
-            bot.run(moment)
+        for _ in bot.follow("2018-03-20T22:00", "2018-10-01"):
             assert still_reads()
+        bot.run("2018-10-08")
 
     assert bot.sql("SELECT status, count(*) FROM matches WHERE season = 2018 GROUP BY ALL") == [("finished", 207)]
     assert bot.value("SELECT count(*) FROM player_stats WHERE season = 2018") == 9108

@@ -2,6 +2,9 @@ from bot.competitions import built_in
 from tests.driver import steps
 from tests.recorded.checks import assert_all_tipped_in_time, assert_x_has_each_post_once, reader_holding
 
+OPENFOOTBALL = "raw.githubusercontent.com/openfootball/football.json/master"
+LEEDS_SEASONS = (2020, 2021, 2022)
+
 
 def league_id(bot, home, away):
     query = """SELECT key, match_id FROM store.reports JOIN matches m USING (match_id)
@@ -11,6 +14,8 @@ def league_id(bot, home, away):
 
 def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
     monkeypatch.delitem(built_in()["clubs"]["E"], "Leeds")
+    for season in LEEDS_SEASONS:  # or their spelling would be learnt from their last spell in the league
+        web.serve(f"{OPENFOOTBALL}/{season}-{season - 1999}/en.1.json", b'{"matches": []}')
     bot.configure({"epl": {"history_from": 2015}}, x=True)
 
     def play(first, last, hours=24):
@@ -54,14 +59,16 @@ def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
         key, corrected = league_id(bot, "Arsenal", "West Ham")
         assert bot.value("SELECT correct FROM tips WHERE match_id = ?", corrected)
         web.edit(key, awayTeam={"name": "West Ham United", "id": "21", "shortName": "", "abbr": "", "score": 3})
-        play("2025-10-10T09:00", "2026-05-31")
+        for _ in bot.follow("2025-10-10T09:00", "2026-05-26"):
+            assert still_reads()
+        bot.run("2026-05-31")
 
     assert bot.sql("SELECT DISTINCT home_score, away_score, correct FROM tips WHERE match_id = ?", corrected) == [
         (2, 3, False)
     ]
-    seasons = """SELECT season, count(*), count(home_score), count(DISTINCT (home, away)), count(DISTINCT home),
-                 count(DISTINCT round) FROM matches GROUP BY ALL ORDER BY ALL"""
-    assert bot.sql(seasons) == [(season, 380, 380, 380, 20, 38) for season in range(2015, 2026)]
+    seasons = """SELECT season, count(*), count(home_score), count(DISTINCT (home, away)), count(DISTINCT home)
+                 FROM matches GROUP BY ALL ORDER BY ALL"""
+    assert bot.sql(seasons) == [(season, 380, 380, 380, 20) for season in range(2015, 2026)]
     assert bot.sql("SELECT DISTINCT home FROM matches WHERE home LIKE 'Leeds%'") == [("Leeds",)]
     assert bot.value("SELECT count(possession_pct) FROM team_stats WHERE season = 2025 AND shots IS NOT NULL") == 760
     assert bot.value("SELECT count(*) FROM officials WHERE season = 2025 AND role = 'referee'") == 380

@@ -1,0 +1,57 @@
+"""The daemon as a real process."""
+
+import os
+import pty
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+from tests.samples import RESULTS_CSV
+
+
+@contextmanager
+def running(bot, until):
+    """A daemon that has logged `until`. It must then stop cleanly when asked."""
+    with bot.process("run") as daemon:
+        try:
+            assert any(until in line for line in daemon.stdout)
+            yield daemon
+            daemon.terminate()
+            assert daemon.wait(30) == 0
+            assert "Traceback" not in daemon.stdout.read()
+        finally:
+            daemon.kill()
+
+
+def test_it_posts_at_start_up_and_refuses_a_second_writer(bot, footy, tmp_path):
+    bot.set_clock("2024-03-22")
+    (tmp_path / "E0.csv").write_text(RESULTS_CSV, encoding="utf-8")
+    with running(bot, until="Round 1: tips"):
+        assert "already running" in bot("run", "--once", exits=1)
+        assert "Stop it first" in bot("import", "epl", tmp_path / "E0.csv", exits=1)
+        bot("tips")
+    assert bot.posts() == [("tips", 1)]
+
+
+def test_with_no_network_it_says_so_in_a_line_and_keeps_going(bot, web):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        web.url = f"http://127.0.0.1:{unused.getsockname()[1]}"
+        with running(bot, until="`tipsheet demo`") as daemon:
+            assert daemon.poll() is None
+        (line,) = bot.run("2030-01-01", exits=1).splitlines()
+    assert "No network" in line
+
+
+def test_long_work_shows_progress_at_a_terminal(bot, footy):
+    bot.set_clock("2024-03-01")
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "bot", *bot.arguments("run", "--once")]
+    shown = b""
+    with subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}):
+        os.close(terminal)
+        with suppress(OSError), os.fdopen(screen, "rb", 0) as reader:  # the read fails once the process has ended
+            while chunk := reader.read(4096):
+                shown += chunk
+    assert b"Fetching afl" in shown

@@ -1,0 +1,156 @@
+"""How the bot lives with sources that are late, absent or broken."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.jobs import tip
+from scrapers import premier_league
+from scrapers.registry import SOURCES
+from tests.driver import steps
+from tests.samples import RESULTS_CSV, league_match, league_matches, match_page, squiggle_game, squiggle_games
+
+SQUIGGLE = "api.squiggle.com.au"
+MATCHES = f"{premier_league.API.removeprefix('https://')}/v2/matches?competition=8&season=2024&_limit=100"
+RESULTS = "www.football-data.co.uk/mmz4281/2425/E0.csv"
+MATCH_PAGE = "afltables.com/afl/stats/games/2024/030520240321.html"
+
+
+@pytest.mark.parametrize("fault", [429, 503, "cut", "block", "lost"])
+def test_a_bad_answer_is_reported_costs_nothing_and_heals(bot, footy, web, fault):
+    bot.run("2024-03-22")
+    stored = bot.sql("FROM matches")
+    web.faults[SQUIGGLE] = [fault]
+    assert "squiggle: " in bot.run("2024-03-25", exits=1)
+    assert bot.sql("FROM matches") == stored
+    assert "source squiggle: TROUBLE" in bot("status", exits=1)
+    bot.run("2024-03-25T00:05")
+    assert bot.posts()[-1] == ("review", 1)
+    assert "TROUBLE" not in bot("status")
+
+
+def test_one_bad_game_refuses_the_whole_answer(bot, footy):
+    bot.run("2024-03-22")
+    footy.games[102]["hscore"] = -5
+    assert "impossible home_score" in bot.run("2024-03-25", exits=1)
+    assert bot.value("SELECT count(home_score) FROM matches") == 0
+
+
+def test_a_site_that_asks_for_a_pause_gets_it(bot, footy, web):
+    web.pages[f"{SQUIGGLE}/?q=games;year=2024"] = (429, {"Retry-After": "7200"}, b"")
+    bot.run("2024-03-01T00:00", exits=1)
+    bot.run("2024-03-01T01:50")
+    assert len(web.requests) == 1
+
+
+def test_tips_wait_for_past_results_but_not_for_ever(bot, footy, web):
+    bot.configure({"afl": {"history_from": 2023}}, sources={"afltables": False})
+    web.pages[f"{SQUIGGLE}/?q=games;year=2023"] = (500, {}, b"")
+    bot.run("2024-03-22T00:00", exits=1)
+    assert bot.posts() == []
+    bot.run("2024-03-22T06:00", exits=1)
+    assert bot.posts() == [("tips", 1)]
+
+
+def test_absence_is_a_failure_only_when_this_season_is_overdue(bot, footy, web):
+    bot.configure({"afl": {"history_from": 2020}}, sources={"afltables": False})
+    footy.games.clear()
+    bot.run("2024-01-10")
+    assert "2024 is overdue" in bot.run("2024-03-10", exits=1)
+
+
+def test_an_absent_page_is_asked_for_ever_less_and_then_given_up(bot, web):
+    bot.configure({"afl": {"history_from": 2024}})
+    web.pages[f"{SQUIGGLE}/?q=games;year=2024"] = squiggle_games(squiggle_game(1, "Essendon", "Carlton", (7, 15)))
+    counts = []
+    for first, last, hours in (
+        ("2024-03-22", "2024-03-26", 12),
+        ("2024-04-01", "2024-08-01", 24 * 20),
+        ("2024-10-01", "2024-12-01", 24 * 30),
+    ):
+        for moment in steps(first, last, hours):
+            bot.run(moment)
+        counts.append(len(web.asked(MATCH_PAGE)))
+    assert 3 <= counts[0] < 9
+    assert counts[0] < counts[1] == counts[2]
+
+
+def test_a_mended_parser_reads_the_archive_and_not_the_site(bot, web, monkeypatch):
+    bot.configure({"afl": {"history_from": 2024}})
+    web.pages[f"{SQUIGGLE}/?q=games;year=2024"] = squiggle_games(squiggle_game(1, "Essendon", "Carlton", (7, 15)))
+    web.pages[MATCH_PAGE] = match_page()
+    bot.run("2024-06-01")
+    assert bot.sql("SELECT home, attendance FROM matches") == [("Essendon", 1234)]
+    assert bot.value("SELECT sum(goals) FROM player_stats WHERE NOT is_home") == 2
+    old, before = SOURCES["afltables"], len(web.requests)
+
+    def mended(*arguments):
+        for page in old.match_pages(*arguments):
+            yield replace(page, parse=lambda content, page=page: [replace(page.parse(content)[0], attendance=4321)])
+
+    monkeypatch.setitem(SOURCES, "afltables", replace(old, match_pages=mended, version=old.version + 1))
+    bot.run("2024-06-01T00:05")
+    assert (bot.value("SELECT attendance FROM matches"), len(web.requests)) == (4321, before)
+
+
+def test_a_blocked_backfill_stops_knocking(bot, footy, web):
+    bot.configure({"afl": {"history_from": 2024}})
+    web.faults["afltables.com"] = ["block"] * 20
+    bot.run("2024-06-01", exits=1)
+    assert len(web.asked("stats/games")) == 3
+
+
+@pytest.fixture
+def epl(bot, web):
+    bot.configure({"epl": {"history_from": 2024}})
+    web.pages[RESULTS] = RESULTS_CSV.encode()
+    web.pages[MATCHES] = league_matches(league_match(1, "Atlantis", "Camelot Town", (3, 1)), more="a/b")
+    later = league_match(2, "Unheard Of", "Atlantis", kickoff="2024-09-14 15:00:00", matchWeek=4)
+    web.pages[f"{MATCHES}&_next=a%2Fb"] = league_matches(later, more="end")
+    web.pages[f"{MATCHES}&_next=end"] = league_matches()
+
+
+def test_a_held_club_is_reported_until_a_shared_fixture_explains_it(bot, web, epl):
+    assert "Unheard Of" in bot.run("2024-09-11T00:00")
+    assert "Unheard Of" in bot("status")
+    assert bot.sql("SELECT away, home_score, round FROM matches ORDER BY kickoff LIMIT 1") == [("Camelot", 3, 1)]
+    web.pages["www.football-data.co.uk/fixtures.csv"] = (
+        b"Div,Date,Time,HomeTeam,AwayTeam\nE0,14/09/2024,15:00,Lilliput,Atlantis"
+    )
+    bot.run("2024-09-11T04:00")
+    assert bot.sql("SELECT home, round FROM matches WHERE status = 'scheduled'") == [("Lilliput", 4)]
+    assert "Unheard Of" not in bot("status")
+
+
+def test_an_alias_releases_a_held_club_without_a_request(bot, web, epl):
+    bot.run("2024-09-11T00:00")
+    before = len(web.requests)
+    bot.configure({"epl": {"history_from": 2024}}, aliases={"Unheard Of": "Lilliput"})
+    bot.run("2024-09-11T00:05")
+    assert (bot.value("SELECT home FROM matches WHERE status = 'scheduled'"), len(web.requests)) == ("Lilliput", before)
+
+
+def test_a_source_that_is_switched_off_is_never_asked(bot, web, epl):
+    bot.configure({"epl": {"history_from": 2024}}, sources={"football_data": False})
+    bot.run("2024-09-11")
+    assert web.asked("football-data") == []
+    assert bot.value("SELECT count(*) FROM matches") == 2
+
+
+def test_the_contact_is_sent_and_asked_for(bot, footy, web):
+    bot.run("2024-03-01")
+    assert "set `contact`" in bot("status")
+    bot.configure({"afl": {"history_from": 2024}}, contact="me@example.org")
+    bot.run("2024-03-10")
+    assert "set `contact`" not in bot("status")
+    assert "me@example.org" in web.requests[-1][1]["User-Agent"]
+
+
+def test_a_failing_job_is_reported_and_retried(bot, footy, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(tip, "_differs", lambda *_: 1 / 0)
+        bot.run("2024-03-22", exits=1)
+    assert "ZeroDivisionError" in bot("status", exits=1)
+    bot.run("2024-03-22T00:01")
+    assert bot.posts() == [("tips", 1)]
+    bot("status")

@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+from storage import clubs, matches
+from tests.samples import LEAGUE, report, store
+
+
+def pairs(db):
+    return [(match.home, match.away) for match in matches.load(db, "cup")]
+
+
+def other(home, away, when="2024-08-17T14:00"):
+    return report(home, away, when, source="openfootball")
+
+
+def test_case_accents_and_fc_do_not_matter(db):
+    store(db, report("Koln & District", "St. Avalon"))
+    assert not store(db, other("FC KÖLN and District", "St Avalon AFC", "2024-08-25T14:00")).held
+    assert pairs(db) == [("Koln & District", "St. Avalon")]
+
+
+def test_only_the_introducing_source_makes_a_club(db):
+    assert store(db, other("Atlantis", "Camelot")).held == {"Atlantis", "Camelot"}
+    assert pairs(db) == []
+
+
+def test_a_spelling_is_learnt_from_the_same_day_and_opponent_and_then_kept(db):
+    store(db, report("Atlantis", "Camelot"), report("Utopia", "Lilliput"))
+    assert not store(db, other("Atlantis", "Knights of the Table")).held
+    assert not store(db, other("Knights of the Table", "Utopia", "2024-09-14T14:00")).held
+    assert pairs(db)[-1] == ("Camelot", "Utopia")
+
+
+def test_two_new_clubs_that_meet_are_learnt_by_elimination(db):
+    store(db, report("Atlantis", "Camelot"), report("Utopia", "Lilliput"))
+    assert not store(db, other("Atlantis", "Camelot"), other("Nowhere", "Tiny Town")).held
+    assert len(pairs(db)) == 2
+
+
+def test_what_could_be_either_of_two_matches_is_held(db):
+    store(db, report("Atlantis", "Camelot"), report("Utopia", "Lilliput"))
+    assert store(db, other("Nowhere", "Tiny Town")).held == {"Nowhere", "Tiny Town"}
+    assert len(pairs(db)) == 2
+
+
+def test_an_out_of_date_fixture_cannot_teach_a_club_that_is_spelt_already(db):
+    store(db, report("Atlantis", "Camelot"))
+    outcome = store(db, other("Atlantis", "Newcomers"), other("Atlantis", "Camelot", "2024-10-05T14:00"))
+    assert outcome.held == {"Newcomers"}
+
+
+def test_the_introducing_source_may_respell_a_club(db):
+    store(db, report("Atlantis", "Camelot"))
+    store(db, report("Atlantis", "Camelot Town", score=(1, 0)))
+    assert pairs(db) == [("Atlantis", "Camelot")]
+
+
+def test_an_alias_settles_a_spelling_but_cannot_invent_a_club(db):
+    store(db, report("Atlantis", "Camelot"))
+    league = replace(LEAGUE, aliases={"Knights": "camelot", "Sea People": "Atlantiss"})
+    assert not store(db, other("Knights", "Atlantis", "2024-12-01T14:00"), league=league).held
+    assert store(db, report("Sea People", "Camelot", "2025-01-05T14:00"), league=league).held == {"Sea People"}
+
+
+def test_an_alias_joins_a_renamed_club_to_its_past(db):
+    store(db, report("Atlantis", "Camelot", "2024-05-01T14:00", (1, 0), season=2023))
+    store(db, report("Atlantis", "New Camelot"))
+    clubs.apply_aliases(db, replace(LEAGUE, aliases={"New Camelot": "Camelot"}))
+    assert pairs(db) == [("Atlantis", "Camelot")] * 2

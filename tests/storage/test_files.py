@@ -1,0 +1,148 @@
+"""The working file's migrations, the record of tips, and the published file."""
+
+import shutil
+import stat
+
+import duckdb
+import pytest
+
+from storage import matches, public, schema, tips
+from storage.database import StorageError
+from storage.records import Official, PlayerLine
+from storage.schema import open_working
+from storage.tips import Tip
+from tests.driver import at
+from tests.samples import FOOTY, report, store
+
+
+def tip(made_at, p_home=0.5):
+    return Tip(1, "tipsheet", at(made_at), "A", "B", p_home, 0.2, 0.8 - p_home, 0.3, "home", p_home, "1-0", 0.1)
+
+
+@pytest.fixture
+def published(db, tmp_path):
+    def ask(sql):
+        public.publish(db, tmp_path / "tipsheet.duckdb", tmp_path / "next.duckdb")
+        with duckdb.connect(tmp_path / "tipsheet.duckdb", read_only=True) as connection:
+            return connection.execute(sql).fetchall()
+
+    return ask
+
+
+@pytest.fixture
+def add_migration(tmp_path, monkeypatch):
+    def add(sql):
+        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+        (folder / "9999_next.sql").write_text(sql)
+        monkeypatch.setattr(schema, "MIGRATIONS", folder)
+
+    return add
+
+
+def test_every_view_and_column_is_described(published, tmp_path):
+    views = dict(published("SELECT view_name, comment FROM duckdb_views() WHERE NOT internal"))
+    assert views.keys() >= {
+        "matches",
+        "tips",
+        "tip_revisions",
+        "posts",
+        "player_stats",
+        "team_stats",
+        "ratings",
+        "leaderboard",
+    }
+    assert all(views.values())
+    columns = published(
+        "SELECT table_name, column_name, comment FROM duckdb_columns() WHERE schema_name = 'main' AND NOT internal"
+    )
+    assert all(comment for *_, comment in columns)
+    assert {(view, name) for view in views for name in ("competition", "season")} <= {row[:2] for row in columns}
+    assert stat.S_IMODE((tmp_path / "tipsheet.duckdb").stat().st_mode) == 0o444
+
+
+def test_views_take_each_figure_from_the_most_trusted_source(db, published):
+    def said(source, kicks, stats, umpire):
+        line = PlayerLine(True, f"id_{source}", "Player One", 7, None, {"kicks": kicks, **stats})
+        return report(
+            "A",
+            "B",
+            score=(9, 8),
+            source=source,
+            home_stats={"kicks": kicks},
+            players=(line,),
+            officials=(Official("umpire", umpire),),
+        )
+
+    store(db, said("import", 3, {"supercoach": 80}, "U One"), league=FOOTY)
+    store(db, said("afltables", 4, {}, "Umpire One"), league=FOOTY)
+    assert published("SELECT player_id, kicks, supercoach, marks, opponent FROM player_stats") == [
+        ("id_afltables", 4, 80, None, "B")
+    ]
+    assert published("SELECT team, score, kicks, shots FROM team_stats") == [("A", 9, 4, None)]
+    assert published("SELECT name FROM officials") == [("Umpire One",)]
+
+
+def test_a_tip_can_be_revised_until_kick_off_and_never_after(db, published):
+    store(db, report("A", "B", "2024-08-17T14:00"))
+    tips.append(db, [tip("2024-08-10T09:00"), tip("2024-08-17T13:59", 0.6)])
+    with pytest.raises(StorageError, match="too late"):
+        tips.append(db, [tip("2024-08-17T14:00", 0.7)])
+    assert published("SELECT p_home FROM tips") == [(0.6,)]
+    assert published("SELECT revision, stands FROM tip_revisions ORDER BY 1") == [(1, False), (2, True)]
+
+
+def test_a_tip_stops_counting_if_the_match_turns_out_to_have_started_earlier(db, published):
+    store(db, report("A", "B", "2024-08-17T14:00"))
+    tips.append(db, [tip("2024-08-10T09:00"), tip("2024-08-17T13:00", 0.6)])
+    store(db, report("A", "B", "2024-08-17T11:30", (1, 0)))
+    assert published("SELECT p_home FROM tips") == [(0.5,)]
+    assert tips.standing(db, matches.load(db, "cup"), "tipsheet")[1].p_home == 0.5
+
+
+def test_a_match_with_no_time_closes_at_the_start_of_its_day(db):
+    store(db, report("A", "B", "2024-08-17T11:00", time_known=False))
+    with pytest.raises(StorageError, match="too late"):
+        tips.append(db, [tip("2024-08-17T06:00")])
+
+
+def test_a_stray_log_beside_the_published_file_is_moved_aside(published, tmp_path):
+    (tmp_path / "tipsheet.duckdb.wal").write_bytes(b"left behind")
+    assert published("SELECT count(*) FROM matches") == [(0,)]
+    assert (tmp_path / "tipsheet.duckdb.wal.old").read_bytes() == b"left behind"
+
+
+def test_a_lost_working_file_is_rebuilt_from_the_published_one(db, published, tmp_path):
+    store(db, report("A", "B"))
+    tips.append(db, [tip("2024-08-10T09:00")])
+    published("SELECT 1")
+    with open_working(tmp_path / "new.duckdb", tmp_path / "tipsheet.duckdb") as new:
+        assert tips.standing(new, matches.load(new, "cup"), "tipsheet") == {1: tip("2024-08-10T09:00")}
+
+
+def test_an_older_published_file_can_be_read_before_the_bot_has_upgraded_it(db, published, tmp_path, add_migration):
+    store(db, report("A", "B"))
+    published("SELECT 1")
+    add_migration("ALTER TABLE store.matches ADD COLUMN weather VARCHAR")
+    with public.open_public(tmp_path / "tipsheet.duckdb") as old:
+        assert old.run("SELECT home, weather FROM store.matches") == [("A", None)]
+
+
+def test_a_migration_is_all_or_nothing(tmp_path, add_migration, monkeypatch):
+    with open_working(tmp_path / "w.duckdb") as db:
+        store(db, report("A", "B"))
+    add_migration("DELETE FROM store.matches; SELECT error('broken')")
+    with pytest.raises(duckdb.Error, match="broken"):
+        open_working(tmp_path / "w.duckdb")
+    monkeypatch.undo()
+    with open_working(tmp_path / "w.duckdb") as db:
+        assert len(matches.load(db, "cup")) == 1
+
+
+def test_a_newer_database_is_refused_untouched(tmp_path):
+    path = tmp_path / "w.duckdb"
+    with open_working(path) as db:
+        db.run("UPDATE store.state SET version = 99")
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match="newer tipsheet"):
+        open_working(path)
+    assert path.read_bytes() == before

@@ -1,0 +1,47 @@
+from storage import matches, rounds
+from tests.driver import at
+from tests.samples import report, store
+
+CLUBS = "ABCDEFGHIJKL"
+
+
+def weekend(turn, *days):
+    return [report(CLUBS[n], CLUBS[6 + (n + turn) % 6], f"2024-{days[n % len(days)]}T15:00") for n in range(6)]
+
+
+def test_weekends_and_midweeks_are_counted_where_no_source_numbers_rounds(db):
+    lone = report("G", "A", "2024-08-28T19:00")
+    store(db, *weekend(0, "08-16", "08-17", "08-19"), *weekend(1, "08-20", "08-22"), *weekend(2, "08-24"), lone)
+    store(db, *weekend(3, "09-14", "09-15"))
+    assert {key[1]: len(group) for key, group in rounds.by_round(matches.load(db, "cup")).items()} == {
+        1: 6,
+        2: 6,
+        3: 7,
+        4: 6,
+    }
+
+
+def test_a_match_that_the_numbering_source_lacks_joins_the_nearest_round(db):
+    store(db, report("A", "B"), report("C", "D", "2024-08-24T14:00"), report("B", "C", "2024-08-25T14:00"))
+    store(
+        db,
+        report("A", "B", source="openfootball", round=7),
+        report("C", "D", "2024-08-24T14:00", source="openfootball", round=8),
+    )
+    assert [match.round for match in matches.load(db, "cup")] == [7, 8, 8]
+
+
+def test_the_main_cluster_decides_when_a_round_is_current_and_complete(db):
+    store(
+        db,
+        report("A", "B", "2024-08-01T14:00", (1, 0), round=2),
+        report("C", "D", "2024-08-10T14:00", (1, 0), round=1),
+        report("E", "F", "2024-08-11T14:00", (1, 0), round=1),
+        report("C", "E", "2024-08-17T14:00", round=2),
+        report("D", "F", "2024-08-19T14:00", round=2),
+        report("B", "A", "2024-12-01T14:00", round=1),
+    )
+    listed = matches.load(db, "cup")
+    assert [len(cluster) for cluster in rounds.clusters(rounds.by_round(listed)[2024, 2])] == [2, 1]
+    assert rounds.complete_rounds(listed) == {(2024, 1)}
+    assert [rounds.current(listed, at(day))[1] for day in ("2024-07-01", "2024-08-12", "2025-01-01")] == [1, 2, 2]
