@@ -123,7 +123,8 @@ def main(ctx: click.Context, /, **options: Any) -> None:
         sys.stdout.reconfigure(errors="replace")
     log, handler = logging.getLogger("tipsheet"), _Log()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    log.handlers, log.level = [handler], logging.INFO
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)
 
 
 @main.command()

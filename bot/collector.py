@@ -4,6 +4,7 @@ import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -82,7 +83,7 @@ class Collector:
             digest = hashlib.sha256(b"".join(answer.body for answer in answers)).hexdigest()
             state = replace(want.state, misses=0, error=None, digest=digest, recipe=want.recipe)
             same = (digest, want.recipe) == (want.state.digest, want.state.recipe)
-            reports = None if same else [report for answer in answers for report in want.page.parse(answer.body)]
+            reports = None if same else _parsed(want, answers)
         except Absent:
             self._absent(want)
         except (SiteTrouble, BadData) as error:
@@ -183,6 +184,14 @@ class Collector:
     def _set_health(self, state: Health) -> None:
         self._health[state.name] = state
         self._unsaved.add(state.name)
+
+
+def _parsed(want: Want, answers: list[Answer]) -> list[Report]:
+    reports = want.page.parse(answers[0].body)
+    for later in answers[1:]:
+        with suppress(Absent):  # a list that fills its parts exactly may end with an empty one
+            reports += want.page.parse(later.body)
+    return reports
 
 
 def _with_held(reading: Reading, held: set[str]) -> PageState:

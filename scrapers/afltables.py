@@ -67,7 +67,7 @@ def parse_match(content: bytes) -> list[Report]:
             home_stats=home_stats,
             away_stats=away_stats,
             players=(*home_players, *away_players),
-            officials=tuple(Official("umpire", name) for name in umpires),
+            officials=tuple(Official("umpire", name) for name in umpires if name),
         )
     return [report]
 

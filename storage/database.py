@@ -30,6 +30,7 @@ class Database:
             raise StorageError(f"Cannot open {path}: {error}") from error
         self.connection.execute("SET TimeZone = 'UTC'")
         self._shapes: dict[str, str] = {}
+        self._remembered: dict[str, dict[object, list[Any]]] = {}
         self._in_transaction = False
 
     def __enter__(self) -> Self:
@@ -39,6 +40,9 @@ class Database:
         self.connection.close()
 
     def run(self, sql: str, *parameters: object) -> list[Any]:
+        if not sql.startswith(("SELECT", "FROM")):
+            for table in [name for name in self._remembered if f"store.{name} " in sql or sql == "ROLLBACK"]:
+                del self._remembered[table]
         try:
             return self.connection.execute(sql, parameters).fetchall()
         except duckdb.IOException as error:
@@ -51,6 +55,13 @@ class Database:
         """Rows as instances of a dataclass, whose fields name the columns to take."""
         columns = ", ".join(f'"{field.name}"' for field in fields(kind))  # type: ignore[arg-type]
         return [kind(*row) for row in self.run(f"SELECT {columns} FROM ({sql})", *parameters)]
+
+    def select(self, kind: Callable[..., T], table: str, clauses: str, *parameters: object) -> list[T]:
+        """`load` from one table, remembered until that table is next written: every tick asks the same questions."""
+        answers = self._remembered.setdefault(table, {})
+        if (key := (clauses, parameters)) not in answers:
+            answers[key] = self.load(kind, f"FROM store.{table} {clauses}", *parameters)
+        return list(answers[key])
 
     def insert(self, table: str, rows: Iterable[Row], *, replace: bool = False) -> None:
         """Write rows as JSON, which is about a hundred times as fast as `executemany`. Missing columns are null."""
@@ -89,6 +100,7 @@ class Database:
         try:
             self.run("COMMIT")
         except duckdb.Error as error:
+            self._remembered.clear()
             raise StorageError(f"Cannot write to the database: {error}") from error
 
 

@@ -47,7 +47,7 @@ def backoff(first: timedelta, tries: int, longest: timedelta) -> timedelta:
 
 
 def page_states(db: Database, competition: str) -> dict[str, PageState]:
-    return {page.url: page for page in db.load(PageState, "FROM store.pages WHERE competition = ?", competition)}
+    return {page.url: page for page in db.select(PageState, "pages", "WHERE competition = ?", competition)}
 
 
 def save_pages(db: Database, pages: Iterable[PageState]) -> None:

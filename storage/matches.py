@@ -26,8 +26,8 @@ class Outcome:
 
 def load(db: Database, competition: str, first: int = 0, last: int = 9999) -> list[Match]:
     """A competition's matches in a range of seasons, in order of kick-off."""
-    sql = "FROM store.matches WHERE competition = ? AND season BETWEEN ? AND ? ORDER BY kickoff, match_id"
-    return db.load(Match, sql, competition, first, last)
+    clauses = "WHERE competition = ? AND season BETWEEN ? AND ? ORDER BY kickoff, match_id"
+    return db.select(Match, "matches", clauses, competition, first, last)
 
 
 def latest_season(db: Database, competition: str, up_to: int) -> int:

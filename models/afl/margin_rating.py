@@ -12,10 +12,10 @@ import numpy as np
 
 from models.model import Fixtures, Floats, Forecast, Results
 
-NOISE = 1200.0  # variances are in points squared
+NOISE = 1100.0  # variances are in points squared
 DRIFT_PER_DAY = 0.4
 LONGEST_DRIFT = 30.0  # days; the summer has its own term
-SUMMER_VARIANCE = 90.0
+SUMMER_VARIANCE = 130.0
 CARRY_OVER = 0.7
 NEW_CLUB_VARIANCE = 400.0
 EDGES, EDGE_VARIANCES = (3.0, 3.0), (9.0, 2.0)  # home, and ground

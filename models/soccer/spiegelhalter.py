@@ -14,8 +14,8 @@ from models.model import Fixtures, Floats, Forecast, Results
 VENUE_BLEND = np.array([[0.67, 0.33], [0.33, 0.67]])  # this venue, and the other
 TYPICAL_GOALS = np.array([1.5, 1.15])  # home and away, until a season has been seen
 PROMOTED = np.array([0.8, 1.2])  # attack strength and defence weakness
-CARRY_OVER = 0.8  # of last season's distance from average
-PRIOR_GAMES = 10.0  # at each venue, before the season starts
+CARRY_OVER = 0.9  # of last season's distance from average
+PRIOR_GAMES = 40.0  # at each venue, before the season starts
 SMALLEST_LEAGUE = 10  # clubs assumed while too few have played to count them
 FEWEST_GOALS = 0.05  # a side that has never scored still might
 GOALS = np.arange(21)
