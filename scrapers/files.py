@@ -43,7 +43,7 @@ def parse_file(content: bytes, sport: str, leagues: Sequence[League]) -> Content
         raise BadData("it has a header but no rows")
     divisions = defaultdict(list)
     for row in sheet.rows:
-        divisions[football_data.division(row) if "div" in sheet.columns else leagues[0].division].append(row)
+        divisions[football_data.division(row) if sheet.has("div") else leagues[0].division].append(row)
     wanted = [(league, divisions.pop(league.division)) for league in leagues if league.division in divisions]
     if not wanted:
         raise BadData(
@@ -103,8 +103,8 @@ def _team_stats(league: League, sheet: Sheet, rows: Sequence[Row]) -> list[Repor
 def _afl_result(league: League, row: Row) -> Report:
     report = _on(league, row.day(), row.season(), row.text("home_team"), row.text("away_team"))
     if (start := row.clock("start_utc")) is not None:
-        # Games start after 10 am in Melbourne, so the date in UTC is the local one.
-        report = replace(report, kickoff=datetime.combine(row.day(), start, UTC), time_known=True)
+        kickoff = datetime.combine(row.day("start_utc"), start, start.tzinfo or UTC)
+        report = replace(report, kickoff=kickoff, time_known=True)
     named = row.get("round") or ""
     is_number = named.replace(".", "").isdecimal()
     number = row.whole("squiggle_round")
@@ -141,7 +141,7 @@ def _afl_odds(league: League, row: Row) -> Report:
 
 
 def _afl_players(league: League, sheet: Sheet, rows: Sequence[Row]) -> list[Report]:
-    columns = [(stat, stat) for stat in PLAYER_STATS if stat in sheet.columns]
+    columns = [(stat, stat) for stat in PLAYER_STATS if sheet.has(stat)]
     matches: dict[str, tuple[Report, dict[tuple[bool, str], PlayerLine]]] = {}
 
     def add(row: Row) -> None:

@@ -105,7 +105,7 @@ def read_row(source: str, league: League, row: Row, year: int | None = None) -> 
     return Report(
         source=source,
         season=year or season_of(day, league),
-        kickoff=midday(day, league.zone) if clock is None else datetime.combine(day, clock, UK),
+        kickoff=midday(day, league.zone) if clock is None else datetime.combine(day, clock, clock.tzinfo or UK),
         time_known=clock is not None,
         home=row.text("hometeam"),
         away=row.text("awayteam"),
@@ -122,7 +122,7 @@ def read_row(source: str, league: League, row: Row, year: int | None = None) -> 
 
 def _odds(row: Row) -> Iterator[Odds]:
     for bookmaker, closing, columns in _price_columns():
-        if columns[0] in row.sheet.columns:
+        if row.sheet.has(columns[0]):
             prices = [price if (price := row.number(column)) and price > 1 else None for column in columns]
             if any(prices):
                 yield Odds(bookmaker, closing, *prices)

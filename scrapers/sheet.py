@@ -24,7 +24,7 @@ SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 class Row:
-    """One row's cells by column name, which is in lower case with underscores for spaces."""
+    """One row's cells by column name, in which case, spaces and underscores do not matter."""
 
     __slots__ = ("cells", "line", "sheet")
 
@@ -32,7 +32,7 @@ class Row:
         self.sheet, self.line, self.cells = sheet, line, cells
 
     def get(self, column: str) -> str | None:
-        index = self.sheet.columns.get(column)
+        index = self.sheet.columns.get(_name(column))
         return None if index is None else _cleaned(self.cells[index])
 
     def text(self, column: str) -> str:
@@ -71,6 +71,7 @@ class Row:
         return self._as(column, lambda text: _day(text, self.sheet.day_first), "a date", required=True) or date.min
 
     def clock(self, column: str) -> time | None:
+        """It has a zone only if the text gives an offset."""
         return self._as(column, _clock, "a time")
 
     def figures(self, columns: Iterable[tuple[str, str]]) -> dict[str, float]:
@@ -111,6 +112,9 @@ class Sheet:
         except csv.Error as error:
             raise BadData(f"line {above + reader.line_num}: {error}") from error
 
+    def has(self, column: str) -> bool:
+        return _name(column) in self.columns
+
     def each(self, read: Callable[[Row], T], rows: Iterable[Row] | None = None) -> list[T]:
         """Apply `read` to every row, naming the line of any that is wrong."""
         found = []
@@ -122,7 +126,7 @@ class Sheet:
     @cached_property
     def day_first(self) -> bool:
         """Whether 01/02/2024 is in February, judged by the whole file."""
-        texts = {text for row in self.rows for column in ("date", "datetime") if (text := row.get(column))}
+        texts = {text for row in self.rows for column in ("date", "datetime", "start_utc") if (text := row.get(column))}
         found = [(int(m[1]), int(m[2])) for text in texts if (m := NUMERIC_DATE.fullmatch(text))]
         if any(first > 12 for first, _ in found) or all(first == second for first, second in found):
             return True
@@ -140,7 +144,7 @@ def _find_header(lines: list[str], layouts: Collection[frozenset[str]]) -> tuple
         for separator in SEPARATORS:
             header = [_name(cell) for cell in line.split(separator)]
             for layout in layouts:
-                if not (missing := layout.difference(header)):
+                if not (missing := frozenset(column for column in layout if _name(column) not in header)):
                     return number, separator, header, layout
                 if len(layout) - len(missing) > nearest[0]:
                     nearest = len(layout) - len(missing), missing
@@ -148,8 +152,9 @@ def _find_header(lines: list[str], layouts: Collection[frozenset[str]]) -> tuple
     raise BadData(f"it is not a CSV file with a header that tipsheet knows{hint}")
 
 
+@lru_cache(maxsize=1 << 12)
 def _name(heading: str) -> str:
-    return "_".join(heading.strip().strip("\"'\ufeff").lower().split())
+    return re.sub(r"[\s_\"'\ufeff]", "", heading.lower())
 
 
 @lru_cache(maxsize=1 << 16)
@@ -193,4 +198,4 @@ def _day(text: str, day_first: bool) -> date:
 def _clock(text: str) -> time:
     if ":" not in text:
         raise ValueError(text)
-    return dateutil.parse(text, ignoretz=True).time()
+    return dateutil.parse(text, tzinfos=lambda _, offset: offset).timetz()

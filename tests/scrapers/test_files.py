@@ -31,6 +31,7 @@ SAVED_AS = {
     "every cell quoted": "\n".join('"' + line.replace(",", '","') + '"' for line in RESULTS_CSV.splitlines()),
     "a title and empty rows": f"My results\n\n{HEADER}\n,,,\n{BODY}\n\n",
     "a header in capitals": f"{HEADER.upper()}\n{BODY}",
+    "a header in words": RESULTS_CSV.replace("Team", " Team"),
     "old Mac line ends": RESULTS_CSV.replace("\n", "\r"),
     "two files joined": f"{HEADER}\n{BODY.replace('E0,01', HEADER + chr(10) + 'E0,01')}",
     "ISO dates": dates(r"20\3-\2-\1"),
@@ -88,7 +89,7 @@ def test_expected_goals():
 def test_afl_results_use_the_official_round():
     header = "season,round,squiggle_round,date,start_utc,home_team,away_team,home_score,away_score,attendance,umpires"
     opener, final = footy(
-        f'{header}\n2024,1,0,2024-03-07,2024-03-07T08:30:00Z,A,B,80,70,"40,012",U One|U Two\n'
+        f'{header}\n2024,1,0,2024-03-07,2024-03-07T14:00:00+05:30,A,B,80,70,"40,012",U One|U Two\n'
         "2024,Grand Final,28,2024-09-28,,B,A,1,2,,"
     )
     assert (opener.round, opener.kickoff, opener.attendance, len(opener.officials)) == (
