@@ -54,7 +54,9 @@ def tip_line(tip: Tip) -> str:
 
 def short_tip(tip: Tip) -> str:
     """For a table that already names the match."""
-    return f"{tip.winner or 'Draw'}, {tip.score}" if tip.score else f"{tip.winner} by {winning_margin(tip)}"
+    if tip.score:
+        return f"{tip.winner or 'Draw'}, {tip.score}"
+    return f"{tip.winner} by {winning_margin(tip)}" if tip.winner else "Draw"
 
 
 def winning_margin(tip: Tip) -> int:

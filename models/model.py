@@ -1,14 +1,17 @@
 """The one shape of a model: it learns from results in order, and gives a distribution over each coming match."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
-from typing import Protocol, Self
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,24 @@ class Fixtures:
         return len(self.day)
 
     def __getitem__(self, rows: slice | Ints) -> Self:
-        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+        columns: list[Any] = [
+            {name: part[rows] for name, part in column.items()} if isinstance(column, dict) else column[rows]
+            for column in vars(self).values()
+        ]
+        return type(self)(*columns)
 
 
 @dataclass(frozen=True)
 class Results(Fixtures):
+    """Finished matches. Only these carry statistics and odds, so no model can see those of a match that it tips."""
+
     known: Floats  # when each result became known, in rising order
-    home_score: Ints
-    away_score: Ints
+    scores: Ints  # [match, (home, away)]
+    details: dict[str, Floats]  # a statistic is [match, (home, away)]; NaN is not recorded
+
+    @property
+    def margin(self) -> Ints:
+        return self.scores[:, 0] - self.scores[:, 1]
 
 
 @dataclass(frozen=True)
@@ -45,9 +58,19 @@ class Forecast:
 
     @classmethod
     def from_scores(cls, p_score: Floats) -> Self:
-        most = p_score.shape[1] - 1
-        margins = np.arange(-most, most + 1)
-        return cls(margins, np.stack([p_score.trace(-margin, 1, 2) for margin in margins], axis=1), p_score)
+        margins, cell_is_margin = _margins_of_cells(p_score.shape[1])
+        return cls(margins, p_score.reshape(len(p_score), -1) @ cell_is_margin, p_score)
+
+    @classmethod
+    def normal(cls, margins: Ints, mean: Floats, variance: Floats) -> Self:
+        density = np.exp(-((margins - mean[:, None]) ** 2) / (2 * variance[:, None]))
+        return cls(margins, density / density.sum(axis=1, keepdims=True))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self], order: Ints) -> Self:
+        grids = [part.p_score for part in parts if part.p_score is not None]
+        p_margin = np.concatenate([part.p_margin for part in parts])[order]
+        return cls(parts[0].margins, p_margin, np.concatenate(grids)[order] if grids else None)
 
     @property
     def outcomes(self) -> Floats:
@@ -59,27 +82,43 @@ class Forecast:
         return self.p_margin @ self.margins
 
 
-class Model(Protocol):
-    def learn(self, results: Results) -> None:
-        """Take in the results that have become known since the last call."""
+class Model(ABC):
+    needs: tuple[str, ...] = ()  # the details that it can use; any of them may be missing
 
+    def prepare(self, results: Results) -> Results:
+        """Work out, once and for all matches, the details that `learn` wants. No row may depend on another."""
+        return results
+
+    @abstractmethod
+    def learn(self, results: Results) -> None:
+        """Take in the prepared results that have become known since the last call."""
+
+    @abstractmethod
     def forecast(self, fixtures: Fixtures) -> Forecast:
         """Forecast from what has been learnt, and change nothing."""
 
-    def ratings(self, season: int) -> Floats:
-        """Each club's expected margin against an average side on neutral ground."""
+    @abstractmethod
+    def ratings(self, season: int, clubs: Ints) -> Mapping[str, Floats]:
+        """Figures for a season's clubs. `overall` is the expected margin against an average one on neutral ground."""
 
 
 ModelFactory = Callable[[int], Model]  # from the number of clubs
 
 
-def walk(model: Model, results: Results, fixtures: Fixtures, as_of: Floats) -> Iterator[tuple[Ints, Forecast]]:
-    """Forecast each fixture from the results known at its `as_of`; yields fixtures' indices with their forecasts.
-
-    A model is never handed a later result, so it cannot use one.
-    """
-    known, learnt = np.searchsorted(results.known, as_of, side="right"), 0
-    for count in np.unique(known):
+def walk(model: Model, results: Results, fixtures: Fixtures, as_of: Floats) -> Forecast:
+    """Forecast each fixture from the results known at its `as_of`. A model is never handed a later one."""
+    results, known = model.prepare(results), np.searchsorted(results.known, as_of, side="right")
+    order = np.argsort(known, kind="stable")
+    counts, starts = np.unique(known[order], return_index=True)
+    queue, parts, learnt = fixtures[order], [], 0
+    for count, start, end in zip(counts.tolist(), starts.tolist(), [*starts[1:].tolist(), len(order)], strict=True):
         model.learn(results[learnt:count])
-        learnt, due = count, np.flatnonzero(known == count)
-        yield due, model.forecast(fixtures[due])
+        parts.append(model.forecast(queue[start:end]))
+        learnt = count
+    return Forecast.joined(parts, np.argsort(order))
+
+
+@cache
+def _margins_of_cells(size: int) -> tuple[Ints, Floats]:
+    margins, scores = np.arange(1 - size, size), np.arange(size)
+    return margins, ((scores[:, None] - scores).reshape(-1, 1) == margins).astype(float)

@@ -1,10 +1,20 @@
 """Each code's models, by their public names. `tipsheet` is the best that there is for that code."""
 
+from functools import partial
+
+from models import movam
 from models.afl.margin_rating import MarginRating
 from models.model import ModelFactory
+from models.soccer.affirmation import SelfAffirmation
+from models.soccer.dynamic import DynamicRatings
 from models.soccer.spiegelhalter import Spiegelhalter
 
 MODELS: dict[str, dict[str, ModelFactory]] = {
-    "afl": {"tipsheet": MarginRating},
-    "soccer": {"tipsheet": Spiegelhalter, "spiegelhalter": Spiegelhalter},
+    "afl": {"tipsheet": MarginRating, "movam": partial(movam.Movam, movam.AFL)},
+    "soccer": {
+        "tipsheet": DynamicRatings,
+        "spiegelhalter": Spiegelhalter,
+        "self-affirmation": SelfAffirmation,
+        "movam": partial(movam.Movam, movam.SOCCER),
+    },
 }

@@ -5,9 +5,8 @@ is tipped two ways: a draw counts half to each side, and is a right tip for ever
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from models.model import Floats, Ints
+from models.model import Flags, Floats, Ints
 
 HOME, DRAW, AWAY = range(3)
 PICKS = ("home", "draw", "away")
@@ -36,7 +35,7 @@ def chance_right(outcomes: Floats, pick: Ints, three_way: bool) -> Floats:
     return _of(outcomes, pick) + (0 if three_way else outcomes[:, DRAW])
 
 
-def correct(pick: Ints, margin: Ints, three_way: bool) -> NDArray[np.bool_]:
+def correct(pick: Ints, margin: Ints, three_way: bool) -> Flags:
     return np.asarray((pick == outcome_of(margin)) | ((margin == 0) & (not three_way)))
 
 
@@ -60,3 +59,26 @@ def rps(outcomes: Floats, margin: Ints) -> Floats:
 
 def _of(outcomes: Floats, index: Ints) -> Floats:
     return outcomes[np.arange(len(index)), index]
+
+
+def log_loss(outcomes: Floats, margin: Ints, three_way: bool) -> Floats:
+    """In nats."""
+    return np.asarray(np.log(3 if three_way else 2) - np.log(2) * bits(outcomes, margin, three_way))
+
+
+def calibration(outcomes: Floats, margin: Ints, three_way: bool) -> Floats:
+    """[band, (lower edge, forecasts, mean probability, share that happened, the miss in standard errors)]
+
+    Bands are a tenth wide. Three ways, every outcome is a forecast; two ways, the pick is, and a draw is half right.
+    """
+    if three_way:
+        said, happened = outcomes.ravel(), (outcome_of(margin)[:, None] == np.arange(3)).ravel() * 1.0
+    else:
+        pick, said = picks(outcomes, three_way)
+        happened = np.where(margin == 0, 0.5, pick == outcome_of(margin))
+    band = np.minimum((said * 10).astype(np.int64), 9)
+    used = np.unique(band)
+    count, expected, seen, variance = (np.bincount(band, w)[used] for w in (None, said, happened, said * (1 - said)))
+    return np.column_stack(
+        [used / 10, count, expected / count, seen / count, (seen - expected) / np.sqrt(variance + FLOOR)]
+    )

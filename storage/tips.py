@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from storage.database import Database, StorageError, among, as_row
-from storage.records import Match
+from storage.records import Match, Stats
+
+RATINGS = ("overall", "attack", "defence", "uncertainty", "home", "away", "full_season")  # a model gives some of these
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,13 +79,11 @@ def replace_marks(db: Database, matches: Iterable[Match], marks: Iterable[Mark])
 
 
 def replace_ratings(
-    db: Database, competition: str, season: int, number: int, model: str, ratings: Mapping[str, float], now: datetime
+    db: Database, competition: str, season: int, number: int, model: str, ratings: Mapping[str, Stats], now: datetime
 ) -> None:
     key = {"competition": competition, "season": season, "round": number, "model": model}
     with db.transaction():
         db.run(
             "DELETE FROM store.ratings WHERE competition = ? AND season = ? AND round = ? AND model = ?", *key.values()
         )
-        db.insert(
-            "ratings", ({**key, "made_at": now, "team": team, "overall": value} for team, value in ratings.items())
-        )
+        db.insert("ratings", ({**key, "made_at": now, "team": team, **figures} for team, figures in ratings.items()))

@@ -63,7 +63,13 @@ CREATE VIEW ratings AS
 SELECT
     competition, season, round, model, made_at,
     team,  -- The club
-    overall  -- The expected margin, in goals or points, against an average side on neutral ground
+    overall,  -- The expected margin, in goals or points, against an average side on neutral ground
+    attack,  -- The score that it would make against that side, where the model has one
+    defence,  -- The score that it would concede, where the model has one
+    uncertainty,  -- The standard deviation of overall, where the model has one
+    home,  -- movam: its mean adjusted margin at home
+    away,  -- movam: its mean adjusted margin away
+    full_season  -- movam: its likeliest overall rating at the end of the season
 FROM store.ratings;
 
 -- One row per post and channel

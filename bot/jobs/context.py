@@ -33,7 +33,7 @@ class Context:
 
     @cached_property
     def forecaster(self) -> Forecaster:
-        return Forecaster(self.competition, matches.load(self.db, self.competition.key))
+        return Forecaster(self.db, self.competition)
 
     def standing(self, among: Iterable[Match], model: str = POSTED_MODEL) -> dict[int, Tip]:
         return tips.standing(self.db, among, model)

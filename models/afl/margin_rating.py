@@ -10,7 +10,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from models.model import Fixtures, Floats, Forecast, Results
+from models.model import Fixtures, Floats, Forecast, Ints, Model, Results
 
 NOISE = 1100.0  # variances are in points squared
 DRIFT_PER_DAY = 0.4
@@ -23,7 +23,7 @@ FAMILIARITY_KEPT = 0.7  # from one season to the next
 MARGINS = np.arange(-250, 251)
 
 
-class MarginRating:
+class MarginRating(Model):
     def __init__(self, clubs: int) -> None:
         self.clubs = clubs
         self.mean = np.append(np.zeros(clubs), EDGES)
@@ -35,7 +35,7 @@ class MarginRating:
 
     def learn(self, results: Results) -> None:
         columns = (results.season, results.day, results.home, results.away, results.venue)
-        margins = (results.home_score - results.away_score).tolist()
+        margins = results.margin.tolist()
         for season, day, home, away, venue, margin in zip(*(c.tolist() for c in columns), margins, strict=True):
             weights = self._weights(season, home, away, venue)
             self.mean, self.covariance = self._state_at(season, day)
@@ -52,16 +52,16 @@ class MarginRating:
             self.season, self.day = season, day
 
     def forecast(self, fixtures: Fixtures) -> Forecast:
-        centre, variance = np.empty((2, len(fixtures), 1))
+        centre, variance = np.empty((2, len(fixtures)))
         columns = (fixtures.season, fixtures.day, fixtures.home, fixtures.away, fixtures.venue)
         for row, (season, day, home, away, venue) in enumerate(zip(*(c.tolist() for c in columns), strict=True)):
             weights, (mean, covariance) = self._weights(season, home, away, venue), self._state_at(season, day)
             centre[row], variance[row] = weights @ mean, weights @ covariance @ weights + NOISE
-        density = np.exp(-((MARGINS - centre) ** 2) / (2 * variance))
-        return Forecast(MARGINS, density / density.sum(axis=1, keepdims=True))
+        return Forecast.normal(MARGINS, centre, variance)
 
-    def ratings(self, season: int) -> Floats:
-        return self._state_at(season, self.day)[0][: self.clubs]
+    def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:
+        strength = self._state_at(season, self.day)[0][clubs]
+        return {"overall": strength - strength.mean()}
 
     def _summers(self, season: int) -> int:
         return 0 if self.season is None else max(0, season - self.season)

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.model import Fixtures, Floats, Forecast, Results
+from models.model import Fixtures, Floats, Forecast, Ints, Model, Results
+from models.soccer.goals import independent, poisson
 
 VENUE_BLEND = np.array([[0.67, 0.33], [0.33, 0.67]])  # this venue, and the other
 TYPICAL_GOALS = np.array([1.5, 1.15])  # home and away, until a season has been seen
@@ -18,8 +19,6 @@ CARRY_OVER = 0.9  # of last season's distance from average
 PRIOR_GAMES = 40.0  # at each venue, before the season starts
 SMALLEST_LEAGUE = 10  # clubs assumed while too few have played to count them
 FEWEST_GOALS = 0.05  # a side that has never scored still might
-GOALS = np.arange(21)
-FACTORIALS = np.cumprod(np.maximum(GOALS, 1.0))
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Tally:
         return np.asarray(PRIOR_GAMES * np.maximum(0, 1 - games / (self._clubs() - 1)))
 
 
-class Spiegelhalter:
+class Spiegelhalter(Model):
     def __init__(self, clubs: int) -> None:
         self.seasons: dict[int, Tally] = {}
         self.blank = Tally(np.zeros((clubs, 2)), np.zeros((2, clubs, 2)), np.ones((2, clubs)), TYPICAL_GOALS, 0)
@@ -70,14 +69,10 @@ class Spiegelhalter:
         for season in np.unique(results.season).tolist():
             tally = self.seasons[season] = self._tally(season)
             played = results[np.flatnonzero(results.season == season)]
-            sides = (
-                (played.home, played.home_score, played.away_score),
-                (played.away, played.away_score, played.home_score),
-            )
-            for venue, (club, scored, conceded) in enumerate(sides):
+            for venue, club in enumerate((played.home, played.away)):
                 np.add.at(tally.games[:, venue], club, 1)
-                np.add.at(tally.goals[0, :, venue], club, scored)
-                np.add.at(tally.goals[1, :, venue], club, conceded)
+                np.add.at(tally.goals[0, :, venue], club, played.scores[:, venue])
+                np.add.at(tally.goals[1, :, venue], club, played.scores[:, 1 - venue])
 
     def forecast(self, fixtures: Fixtures) -> Forecast:
         expected = np.empty((2, len(fixtures)))
@@ -87,14 +82,12 @@ class Spiegelhalter:
             home, away = fixtures.home[rows], fixtures.away[rows]
             expected[0, rows] = means[0] * attack[home, 0] * weakness[away, 1]
             expected[1, rows] = means[1] * attack[away, 1] * weakness[home, 0]
-        goals = np.maximum(expected, FEWEST_GOALS)[:, :, None] ** GOALS / FACTORIALS
-        goals /= goals.sum(axis=2, keepdims=True)
-        return Forecast.from_scores(goals[0, :, :, None] * goals[1, :, None, :])
+        return Forecast.from_scores(independent(poisson(np.maximum(expected.T, FEWEST_GOALS))))
 
-    def ratings(self, season: int) -> Floats:
+    def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:
         tally = self._tally(season)
-        attack, weakness = tally.strengths().mean(axis=2)
-        return np.asarray(tally.means().mean() * (attack - weakness))
+        attack, defence = tally.means().mean() * tally.strengths().mean(axis=2)[:, clubs]
+        return {"overall": attack - defence, "attack": attack, "defence": defence}
 
     def _tally(self, season: int) -> Tally:
         if season in self.seasons:

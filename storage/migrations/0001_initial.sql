@@ -75,7 +75,8 @@ CREATE TABLE store.marks (
 
 CREATE TABLE store.ratings (
     competition VARCHAR NOT NULL, season INTEGER NOT NULL, round INTEGER NOT NULL, model VARCHAR NOT NULL,
-    made_at TIMESTAMPTZ NOT NULL, team VARCHAR NOT NULL, overall DOUBLE NOT NULL
+    made_at TIMESTAMPTZ NOT NULL, team VARCHAR NOT NULL, overall DOUBLE NOT NULL,
+    attack DOUBLE, defence DOUBLE, uncertainty DOUBLE, home DOUBLE, away DOUBLE, full_season DOUBLE
 );
 
 CREATE TABLE store.posts (

@@ -5,11 +5,11 @@ import json
 import math
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from decimal import Decimal
-from typing import Any
+from typing import Any, TextIO
 
 FORMATS = ("table", "csv", "json")
 CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -19,7 +19,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[str]
-    rows: Sequence[Sequence[Any]]
+    rows: Iterable[Sequence[Any]]
     title: str = ""
     notes: Sequence[str] = field(default_factory=list)
 
@@ -30,27 +30,31 @@ class Report:
 
     shown: Table
     data: Table
+    extras: Sequence[Table] = ()  # more for people
 
 
 def emit(reports: Sequence[Report], form: str) -> None:
     if form == "table":
-        print("\n\n".join(_drawn(report.shown) for report in reports))
+        print("\n\n".join(_drawn(table) for report in reports for table in (report.shown, *report.extras)))
         return
     columns, rows = reports[0].data.columns, [row for report in reports for row in report.data.rows]
     if form == "json":
         objects = [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
         print(json.dumps(objects, indent=2, ensure_ascii=False, default=str))
     else:
-        csv.writer(sys.stdout, lineterminator="\n").writerows([*map(_inert, row)] for row in [columns, *rows])
+        write_csv(Table(columns, rows), sys.stdout)
+
+
+def write_csv(table: Table, file: TextIO) -> None:
+    csv.writer(file, lineterminator="\n").writerows([*map(_inert, row)] for row in [table.columns, *table.rows])
 
 
 def _drawn(table: Table) -> str:
     from rich.cells import cell_len
 
-    numeric = [all(_is_figure(row[index]) for row in table.rows) for index in range(len(table.columns))]
-    cells = [
-        [CONTROL.sub(" ", _text(value)).replace("\n", " | ") for value in row] for row in [table.columns, *table.rows]
-    ]
+    rows = list(table.rows)
+    numeric = [all(_is_figure(row[index]) for row in rows) for index in range(len(table.columns))]
+    cells = [[CONTROL.sub(" ", _text(value)).replace("\n", " | ") for value in row] for row in [table.columns, *rows]]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
 
@@ -59,7 +63,7 @@ def _drawn(table: Table) -> str:
         return gap + text if right else text + gap
 
     lines = ["  ".join(map(padded, row, widths, numeric)).rstrip() for row in cells]
-    return "\n".join(filter(None, [table.title, *(lines if table.rows or not table.notes else ()), *table.notes]))
+    return "\n".join(filter(None, [table.title, *(lines if rows or not table.notes else ()), *table.notes]))
 
 
 def _is_figure(value: object) -> bool:

@@ -1,0 +1,37 @@
+"""One look for every chart."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from storage.records import TipsheetError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666")  # safe for colour-blind readers
+LINE_STYLES = ("-", "--", ":", "-.", (0, (6, 1)))
+KINDS = (".png", ".svg", ".pdf")
+
+
+@contextmanager
+def figure(path: Path, title: str, columns: int = 1, rows: int = 1, height: float = 4.2) -> Iterator[list["Axes"]]:
+    """Panels to draw on, which are saved to `path` afterwards."""
+    if path.suffix.lower() not in KINDS:
+        raise TipsheetError(f"{path} must end in one of {', '.join(KINDS)}")
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    style: dict[Any, Any] = {
+        "axes.prop_cycle": f"cycler(color={COLOURS})".replace("#", ""),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "text.parse_math": False,  # a name with a dollar sign stays text
+    }
+    with matplotlib.rc_context(style):
+        canvas = Figure(figsize=(3 + 3.6 * columns, height * rows), dpi=130, layout="constrained")
+        canvas.suptitle(title, fontweight="bold")
+        yield list(canvas.subplots(rows, columns, squeeze=False).flat)
+        canvas.savefig(path)

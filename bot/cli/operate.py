@@ -1,0 +1,79 @@
+"""Commands for the operator."""
+
+import logging
+import sys
+from pathlib import Path
+
+import click
+
+from bot.cli.options import FILE_TO_READ, Options, main
+
+
+@main.command()
+@click.option("--once", is_flag=True, help="Do what is due, backfill for up to ten minutes, and exit.")
+@click.pass_obj
+def run(options: Options, once: bool) -> None:
+    """Fetch, tip and post, until stopped."""
+    from bot import channels, competitions, daemon
+    from bot.engine import Engine, user_agent
+    from scrapers.http import Archive, Client, is_loopback
+
+    home, config = options.real_home(), options.config
+    following = ", ".join(competition.key for competition in competitions.followed(config))
+    if options.now and not options.mirror:
+        raise click.UsageError("run takes --now only with --mirror, so that a real record cannot be backdated.")
+    outlets = channels.configured(config)
+    if options.now and (real := [outlet.name for outlet in outlets if not is_loopback(outlet.address)]):
+        raise click.UsageError(f"run takes --now only when every channel is on loopback, and {real[0]} is not.")
+    with home.writing() as db:
+        client = Client(user_agent(config), Archive(home.archive), options.clock, options.mirror)
+        engine = Engine(home, config, db, client, options.clock, outlets)
+        if once:
+            daemon.run_once(engine)
+        else:
+            logging.getLogger("tipsheet").info("Following %s in %s", following, home.path)
+            daemon.run_forever(engine)
+    sys.exit(int(once and engine.failed))
+
+
+@main.command()
+@click.pass_obj
+def demo(options: Options) -> None:
+    """Play a fictional season of each code, offline."""
+    from bot.demo.play import play
+
+    click.echo(play(options.folder / "demo"))
+
+
+@main.command("import")
+@click.argument("comp")
+@click.argument("files", nargs=-1, required=True, type=FILE_TO_READ)
+@click.pass_obj
+def import_(options: Options, comp: str, files: tuple[Path, ...]) -> None:
+    """Load CSV files of results, statistics or odds."""
+    from bot import jobs
+    from bot.competitions import competition
+    from bot.engine import publish
+    from bot.importer import import_files
+    from bot.jobs.context import Context
+
+    home, config = options.real_home(), options.config
+    named = competition(config, comp.lower())
+    divisions = [named, competition(config, named.below)] if named.below else [named]
+    with home.writing() as db:
+        lines = import_files(db, divisions, files, options.clock())
+        jobs.run_due(Context(db, named, options.clock()), jobs.BOOKKEEPING)
+        publish(home, config, db, options.clock)
+    click.echo("\n".join(lines))
+
+
+@main.command()
+@click.pass_obj
+def status(options: Options) -> None:
+    """Show the health of each source, competition and channel."""
+    from bot.reports.status import describe, survey
+
+    with options.public() as db:
+        items = survey(db, options.config, options.clock())
+    click.echo("\n".join([f"home: {options.home.path}", *map(describe, items)]))
+    sys.exit(int(any(item.troubles for item in items)))

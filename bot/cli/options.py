@@ -1,0 +1,135 @@
+"""The options that come before a command, and those that commands share."""
+
+import io
+import logging
+import sys
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+import click
+
+from bot.clock import Clock, clock_from
+from bot.reports.output import FORMATS
+from storage.records import TipsheetError
+
+if TYPE_CHECKING:
+    from bot.config import Config
+    from bot.home import Home
+    from storage.database import Database
+
+format_option = click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False), default="table")
+YEAR = click.IntRange(1850, 2200)
+FILE_TO_READ = click.Path(exists=True, dir_okay=False, path_type=Path)
+FILE_TO_WRITE = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+
+@dataclass
+class Options:
+    home_path: Path | None
+    config_path: Path | None
+    now: datetime | None
+    mirror: str | None
+
+    @cached_property
+    def folder(self) -> Path:
+        import platformdirs
+
+        return self.home_path or platformdirs.user_data_path("tipsheet", appauthor=False)
+
+    @cached_property
+    def home(self) -> "Home":
+        from bot.home import Home
+
+        home = Home(self.folder)
+        home.create()
+        return home
+
+    @cached_property
+    def config(self) -> "Config":
+        from bot.config import load_config
+
+        return load_config(self.config_path or self.home.config)
+
+    @cached_property
+    def clock(self) -> Clock:
+        return clock_from(self.now)
+
+    def public(self) -> "Database":
+        from storage.public import open_public
+
+        return open_public(self.home.public)
+
+    def real_home(self) -> "Home":
+        if self.home.demo_marker.exists():
+            raise TipsheetError(f"{self.home.path} holds the fictional demo. Choose another --home for real matches.")
+        return self.home
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (TipsheetError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+class _Log(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr)  # looked up each time, so that lines pass above a progress bar
+
+
+def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        moment = None
+    if moment is None or not 1890 < moment.year < 2200:
+        raise click.BadParameter(f"{text!r} is not a time such as 2018-03-21T09:00Z")
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _address(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    try:
+        if text is None or (urlsplit(text).scheme in ("http", "https") and urlsplit(text).hostname):
+            return text
+    except ValueError:
+        pass
+    raise click.BadParameter(f"{text!r} is not an address such as http://127.0.0.1:8000")
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--home",
+    "home_path",
+    envvar="TIPSHEET_HOME",
+    show_envvar=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where everything lives. Default: your user data folder.",
+)
+@click.option(
+    "--config",
+    "config_path",
+    type=FILE_TO_READ,
+    help="Settings. Default: config.yaml in the home.",
+)
+@click.option("--now", callback=_moment, metavar="ISO", help="Start the clock here (UTC unless it has an offset).")
+@click.option("--mirror", callback=_address, metavar="URL", help="Ask URL/<host>/<path> in place of each source.")
+@click.version_option(package_name="tipsheet")
+@click.pass_context
+def main(ctx: click.Context, /, **options: Any) -> None:
+    """A tipping bot for the AFL and soccer. New here? Try `tipsheet demo`."""
+    ctx.obj = Options(**options)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    log, handler = logging.getLogger("tipsheet"), _Log()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)

@@ -1,0 +1,97 @@
+"""Commands that study the past."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from bot.cli.options import FILE_TO_READ, FILE_TO_WRITE, YEAR, Options, format_option, main
+from bot.reports.output import emit, write_csv
+from storage.records import TipsheetError
+
+from_option = click.option("--from", "first", type=YEAR, metavar="YEAR", help="The first season.")
+to_option = click.option("--to", "last", type=YEAR, metavar="YEAR", help="The last season.")
+plot_option = click.option("--plot", type=FILE_TO_WRITE, help="Also draw a chart, as .png, .svg or .pdf.")
+
+
+@main.command()
+@click.argument("comp")
+@from_option
+@to_option
+@click.option("--model", "models", multiple=True, help="Repeatable, or `all`. Default: tipsheet.")
+@click.option("--no-odds", is_flag=True, help="Keep even earlier matches' odds from the models.")
+@click.option("--tips", "tips_file", type=FILE_TO_WRITE, help="Also write every tip to this CSV file.")
+@format_option
+@click.pass_obj
+def backtest(
+    options: Options,
+    comp: str,
+    first: int | None,
+    last: int | None,
+    models: tuple[str, ...],
+    no_odds: bool,
+    tips_file: Path | None,
+    form: str,
+) -> None:
+    """Walk through past seasons, and score the models beside the market."""
+    from bot.competitions import POSTED_MODEL, competition
+    from bot.forecasting import model_names
+    from bot.reports.question import Question, competitions_for
+    from bot.reports.records import backtest_report
+    from storage.history import PRICE_SETS
+
+    chosen, names = competition(options.config, comp.lower()), [name.lower() for name in models] or [POSTED_MODEL]
+    names = model_names(chosen) if "all" in names else names
+    for name in names:
+        competitions_for(options.config, chosen.key, name)
+    with options.public() as db:
+        asked = Question(db, chosen, options.clock(), names[0])
+        report, tips = backtest_report(asked, first or 0, last or 9999, names, PRICE_SETS * no_odds)
+    if tips_file:
+        with tips_file.open("w", encoding="utf-8", newline="") as file:
+            write_csv(tips, file)
+    emit([report], form)
+
+
+@main.command()
+@click.argument("subject", metavar="COMP|FILE")
+@from_option
+@to_option
+@plot_option
+@format_option
+@click.pass_obj
+def goals(options: Options, subject: str, first: int | None, last: int | None, plot: Path | None, form: str) -> None:
+    """Fit five distributions to the goals of a soccer league or a results file."""
+    from bot.competitions import competition
+    from bot.importer import read_file
+    from bot.reports.goals import distribution_report
+    from scrapers.studies import parse_scores
+    from storage import matches
+
+    if Path(subject).is_file() or Path(subject).suffix:
+        name, scores = Path(subject).name, read_file(Path(subject), partial(parse_scores, first=first, last=last))
+    else:
+        league, now = competition(options.config, subject.lower()), options.clock()
+        if league.sport.key != "soccer":
+            raise TipsheetError(f"{league.key} is not a soccer league.")
+        with options.public() as db:
+            stored = matches.load(db, league.key, first or 0, last or 9999)
+        name, scores = league.name, [(m.home_score or 0, m.away_score or 0) for m in stored if m.as_of(now).finished]
+    emit([distribution_report(name, scores, plot)], form)
+
+
+@main.command()
+@click.argument("files", nargs=2, type=FILE_TO_READ, metavar="MATCHES EVENTS")
+@format_option
+def momentum(files: tuple[Path, Path], form: str) -> None:
+    """From files of goal times, test whether one goal leads to another."""
+    from bot.importer import read_file
+    from bot.reports.goals import momentum_report
+    from scrapers.studies import parse_timed
+
+    matches, incidents = sorted(
+        (read_file(path, parse_timed) for path in files), key=lambda read: isinstance(read, list)
+    )
+    if not (isinstance(matches, dict) and isinstance(incidents, list)):
+        raise TipsheetError("Give one file of matches, and one of their goals and red cards.")
+    emit([momentum_report(matches, incidents)], form)

@@ -1,0 +1,162 @@
+"""`tipsheet` for soccer: one Kalman filter on attack and defence, whose observations are all optional but the score.
+
+A day's matches teach it in the order in which things happened:
+
+1. Their odds, which are a close reading of the two scoring rates before the match.
+2. Their goals and their play (shots, corners, xG and so on, each scaled to goals), as Poisson counts.
+3. Odds leave the filter surer than the market really is, so after them the surprise in (2) also gets a fixed nudge.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from models import market
+from models.model import Fixtures, Flags, Floats, Forecast, Ints, Model, Results
+from models.soccer import goals
+from models.soccer.settings import Settings
+from models.soccer.state import FORM, LEAGUE_TEMPO, STRENGTH, TEMPO, State
+
+PLAY = ("shots", "shots_on_target", "corners", "shots_inside_box", "passes_final_third", "xg")
+TO_SIDES = np.array([[0.5, -0.5], [0.5, 0.5]])  # from [difference, sum] to [home, away] log rates
+MEMORY = 0.997  # per match, of the league's averages
+RUN_IN = 0.9  # of the season played
+SPREAD = 1.5  # the variance, in the difference of log rates, that stands for one match's luck
+UNPROVEN, MOST_FOR_UNPROVEN = 5, 0.89  # matches, and the highest probability while either side has fewer
+
+
+class DynamicRatings(Model):
+    needs: tuple[str, ...] = (*PLAY, "early_prices", "closing_prices")
+
+    def __init__(self, clubs: int, settings: Settings = Settings()) -> None:  # noqa: B008
+        self.settings, self.state = settings, State.initial(settings, clubs)
+        self.shares = np.array([getattr(settings, stat) for stat in PLAY])
+        self.goals_seen, self.play_seen = np.zeros((2, 2, len(PLAY)))  # [side, statistic], in the same matches
+        self.rho = settings.rho
+        self.league_size = 0
+
+    def prepare(self, results: Results) -> Results:
+        absent = np.full((len(results), 2), np.nan)
+        play = np.stack([results.details.get(stat, absent) for stat in PLAY], axis=2)
+        # Zero for both sides is how a match without statistics is sometimes written down.
+        recorded = play.sum(axis=1) > 0
+        early, closing = (_chances(results, name) for name in ("early_prices", "closing_prices"))
+        blend = early + self.settings.closing_share * (closing - early)
+        chances = np.where(np.isnan(early), closing, np.where(np.isnan(closing), early, blend))
+        priced = ~np.isnan(chances[:, 0])
+        implied = np.full((len(results), 3), np.nan)
+        implied[priced] = goals.implied(chances[priced, :3], chances[priced, 3])
+        details = {"play": np.where(recorded[:, None], play, 0.0), "recorded": recorded * 1.0, "implied": implied}
+        return replace(results, details=details)
+
+    def learn(self, results: Results) -> None:
+        self.expect_and_learn(results)
+
+    def expect_and_learn(self, results: Results) -> Floats:
+        """[match, side]: the goals that were expected of each match before its score was seen."""
+        if not len(results):
+            return np.empty((0, 2))
+        days = results.season * 1e6 + np.floor(results.day)
+        edges = (np.flatnonzero(days[1:] != days[:-1]) + 1).tolist()
+        spans = zip([0, *edges], [*edges, len(results)], strict=True)
+        return np.concatenate([self._learn_day(results[start:end] if edges else results) for start, end in spans])
+
+    def forecast(self, fixtures: Fixtures) -> Forecast:
+        rates, games = self.rates(fixtures)
+        grid = goals.dixon_coles(rates, self.rho)
+        return Forecast.from_scores(grid if games.min() >= UNPROVEN else _cautious(grid, games < UNPROVEN))
+
+    def rates(self, fixtures: Fixtures) -> tuple[Floats, Ints]:
+        """[match, side] expected goals, and the matches behind the less proven side."""
+        rates, games = np.empty((len(fixtures), 2)), np.empty(len(fixtures), np.int64)
+        for season in set(fixtures.season.tolist()):
+            rows = fixtures.season == season
+            home, away = fixtures.home[rows], fixtures.away[rows]
+            state = self.state.at(season, fixtures.day[rows].min(), np.concatenate([home, away]))
+            design = state.design(home, away)
+            expected = design @ state.mean
+            doubt = (design[0] @ state.covariance * design[0]).sum(axis=1)
+            expected[0] *= self.settings.sharpness / np.sqrt(1 + doubt / SPREAD)
+            rates[rows], games[rows] = np.exp(expected.T @ TO_SIDES), np.minimum(state.games[home], state.games[away])
+        return rates, games
+
+    def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:
+        """Attack and defence are the goals that a club would score and concede against an average side."""
+        state = self.state.at(season, self.state.day, clubs)
+        place, centring = state.place[clubs], np.eye(len(clubs)) - 1 / len(clubs)
+        picked = centring @ (np.eye(len(state.mean))[place + STRENGTH] + np.eye(len(state.mean))[place + FORM])
+        tempo = state.mean[place + TEMPO]
+        logs = np.column_stack([picked @ state.mean, state.mean[LEAGUE_TEMPO] + tempo + tempo.mean()])
+        attack, defence = np.exp(logs @ TO_SIDES).T
+        doubt = np.sqrt(np.maximum((picked @ state.covariance * picked).sum(axis=1), 0)) * (attack + defence) / 2
+        return {"overall": attack - defence, "attack": attack, "defence": defence, "uncertainty": doubt}
+
+    def _learn_day(self, results: Results) -> Floats:
+        given, home, away = self.settings, results.home, results.away
+        clubs = np.concatenate([home, away])
+        if results.season[0] != self.state.season:
+            self.league_size = int(np.count_nonzero(self.state.season_games))
+        state = self.state = self.state.at(int(results.season[0]), float(results.day[0]), clubs)
+        design, implied = state.design(home, away), results.details["implied"].T
+        priced = ~np.isnan(implied[:2])
+        if any_priced := priced[0].any():
+            self._observe_odds(design, implied, priced, state.season_games[home])
+        rates = np.exp((design @ state.mean).T @ TO_SIDES)
+        scored, (played, weight) = results.scores - rates, self._play(results, rates)
+        information = (given.goals_weight + weight) * rates
+        surprise = (given.goals_weight * scored + weight * played) / information
+        sides = (design.T @ TO_SIDES).transpose(1, 2, 0).reshape(rates.size, -1)
+        state.observe(sides, surprise.ravel(), 1 / information.ravel())
+        if any_priced:
+            nudge = (given.goals_nudge * scored + given.play_nudge * weight * played) * priced[0, :, None]
+            strength, tempo = nudge[:, 0] - nudge[:, 1], given.tempo_nudge * (nudge[:, 0] + nudge[:, 1])
+            for side, sign in ((home, 1), (away, -1)):
+                state.mean[state.place[side] + STRENGTH] += sign * strength
+                state.mean[state.place[side] + TEMPO] += tempo
+        state.unrest += 0.1 * ((1.0 if any_priced else given.unrest_without_odds) - state.unrest)
+        appearances = np.bincount(clubs, minlength=len(state.games))
+        state.games[:] += appearances
+        state.season_games[:] += appearances
+        return np.asarray(rates)
+
+    def _observe_odds(self, design: Floats, implied: Floats, priced: Flags, games: Ints) -> None:
+        given, state = self.settings, self.state
+        run_in = games >= RUN_IN * 2 * (self.league_size - 1) if self.league_size else False
+        doubt = (1 + given.mismatch_noise * implied[0] ** 2) * (1 + given.run_in_noise * run_in)
+        noise = np.array([[given.odds_noise], [given.total_odds_noise]]) * doubt
+        seen = design[priced]
+        state.observe(seen, implied[:2][priced] - seen @ state.mean, noise[priced])
+        for rho in implied[2][priced[1]].tolist():
+            self.rho += (1 - MEMORY) * 5 * (min(max(rho, -0.3), 0.2) - self.rho)
+
+    def _play(self, results: Results, rates: Floats) -> tuple[Floats, Floats]:
+        """Each side's play less what was expected of it, in goals, and the weight that the statistics present earn."""
+        given, play, recorded = self.settings, results.details["play"], results.details["recorded"]
+        kept = MEMORY ** recorded.sum(axis=0)
+        self.goals_seen = kept * self.goals_seen + (rates**given.play_elasticity).T @ recorded
+        self.play_seen = kept * self.play_seen + play.sum(axis=0)
+        shares = recorded * self.shares
+        total = shares.sum(axis=1, keepdims=True)
+        index = (play * (self.goals_seen / (self.play_seen + 1e-9)) * shares[:, None]).sum(axis=2) / (total + 1e-9)
+        surprise = (index / rates**given.play_elasticity - 1) * rates / given.play_elasticity
+        return surprise, given.play_weight * total / (total + 1)
+
+
+def _chances(results: Results, name: str) -> Floats:
+    """[match, (home, draw, away, over 2.5)]"""
+    if name not in results.details:
+        return np.full((len(results), 4), np.nan)
+    prices = results.details[name]
+    return np.column_stack(
+        [market.consensus(prices[..., market.RESULT]), market.consensus(prices[..., market.TOTAL])[:, 0]]
+    )
+
+
+def _cautious(grid: Floats, rows: Flags) -> Floats:
+    """Hold the favourite in these matches to the most that an unproven side allows."""
+    sign = np.sign(goals.GOALS[:, None] - goals.GOALS)
+    for winner in (sign > 0, sign < 0):
+        chance = (grid * winner).sum(axis=(1, 2), keepdims=True)
+        held = np.where(rows[:, None, None], np.minimum(chance, MOST_FOR_UNPROVEN), chance)
+        grid = grid * np.where(winner, held / chance, (1 - held) / (1 - chance))
+    return grid

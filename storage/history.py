@@ -1,0 +1,62 @@
+"""Statistics and odds as arrays, a row for each of the matches asked for."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storage.database import Database
+from storage.records import Match
+from storage.trust import FACTS
+
+Floats = NDArray[np.float64]
+BOOKMAKERS = ("pinnacle", "market", "betfair_exchange", "average", "bet365", "william_hill")  # best informed first
+PRICES = ("home", "draw", "away", "over", "under", "line")
+PRICE_SETS = ("early_prices", "closing_prices")
+TRUST = f"list_position({list(FACTS)}, source)"
+
+
+def details(db: Database, matches: Sequence[Match], names: Collection[str]) -> dict[str, Floats]:
+    """Statistics as [match, (home, away)], and sets of prices as [match, bookmaker, price]. NaN is unknown."""
+    stats = [name for name in names if name not in PRICE_SETS]
+    found = dict(zip(stats, team_stats(db, matches, stats), strict=True)) if stats else {}
+    if len(stats) < len(names):
+        found |= {name: table for name, table in zip(PRICE_SETS, prices(db, matches), strict=True) if name in names}
+    return found
+
+
+def team_stats(db: Database, matches: Sequence[Match], stats: list[str]) -> Floats:
+    """[statistic, match, side]"""
+    sql = f"""SELECT match_id, list_position($2, stat) - 1 AS stat, (team = away)::INTEGER AS side,
+                     arg_min(value, {TRUST}) AS value
+              FROM store.team_stats JOIN store.matches USING (match_id)
+              WHERE competition = $1 AND list_contains($2, stat) AND team IN (home, away) GROUP BY ALL"""
+    found, table = _rows(db, matches, sql, stats), np.full((len(stats), len(matches), 2), np.nan)
+    if found:
+        table[found["stat"], found["row"], found["side"]] = found["value"]
+    return table
+
+
+def prices(db: Database, matches: Sequence[Match], bookmakers: Sequence[str] = BOOKMAKERS) -> Floats:
+    """[(early, closing), match, bookmaker, price]"""
+    columns = ", ".join(f"""coalesce(arg_min(o."{name}", {TRUST}), 'nan') AS "{name}" """ for name in PRICES)
+    sql = f"""SELECT match_id, closing::INTEGER AS closing, list_position($2, bookmaker) - 1 AS bookmaker, {columns}
+              FROM store.odds o JOIN store.matches USING (match_id)
+              WHERE competition = $1 AND list_contains($2, bookmaker) GROUP BY ALL"""
+    found = _rows(db, matches, sql, list(bookmakers))
+    table = np.full((2, len(matches), len(bookmakers), len(PRICES)), np.nan)
+    if found:
+        table[found["closing"], found["row"], found["bookmaker"]] = np.column_stack([found[name] for name in PRICES])
+    return table
+
+
+def _rows(db: Database, matches: Sequence[Match], sql: str, names: list[str]) -> dict[str, NDArray[np.int64]]:
+    """A query's columns for these matches alone, with each one's position among them as `row`."""
+    if not matches:
+        return {}
+    found = db.connection.execute(sql, [matches[0].competition, names]).fetchnumpy()
+    ids, wanted = np.asarray(found["match_id"]), np.array([match.match_id for match in matches])
+    position = np.full(max(wanted.max(), ids.max(initial=0)) + 1, -1)
+    position[wanted] = np.arange(len(wanted))
+    keep = position[ids] >= 0
+    return {name: np.asarray(column)[keep] for name, column in found.items()} | {"row": position[ids][keep]}
