@@ -22,6 +22,7 @@ log = logging.getLogger("tipsheet")
 BATCH = 100  # match pages to a transaction
 MOST_PARTS = 60
 BAD_IN_A_ROW = 3  # unreadable answers that look more like a block than like one bad page
+INSISTING = 8  # refusals, over about four hours, after which a much shorter fixture list is believed
 LONGEST_PAUSE = timedelta(hours=1)
 SILENCE = timedelta(days=2)  # after which a failing source's dates give way to the others'
 
@@ -41,6 +42,7 @@ class Collector:
         self.db, self.client, self.clock = db, client, clock
         self.failures: dict[str, TipsheetError] = {}  # by source
         self.reached = False
+        self.kept_waiting = False  # a page was due from a source that is still paused after a failure
         self._asked: set[tuple[str, str]] = set()
         self._shared: dict[str, Answer] = {}  # listings, since competitions have one in common
         self._health: dict[str, Health] = {}
@@ -70,9 +72,9 @@ class Collector:
         now = self.clock()
         if not want.is_due(now) or (want.competition.key, want.page.url) in self._asked:
             return False
-        return not self._health_of(want).paused(now) and not isinstance(
-            self.failures.get(want.source.name), SiteTrouble
-        )
+        paused = self._health_of(want).paused(now) or isinstance(self.failures.get(want.source.name), SiteTrouble)
+        self.kept_waiting |= paused
+        return not paused
 
     def _read(self, want: Want) -> None:
         asking = self._may_ask(want)
@@ -135,7 +137,9 @@ class Collector:
         want, now = readings[0].want, self.clock()
         league, reports = want.competition.league, [report for r in readings for report in r.reports or ()]
         with self.db.transaction():
-            outcome = matches.store(self.db, league, reports, now, want.page.covers)
+            outcome = matches.store(
+                self.db, league, reports, now, want.page.covers, insisted=want.state.misses >= INSISTING
+            )
             if readings[0].reports == [] and want.page.covers == Covers.COMING_DAYS:
                 matches.doubt(self.db, league, want.source.name, now)
             if outcome.changed and want.match is None:

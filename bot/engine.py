@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from importlib.metadata import version
 from threading import Event
 
@@ -38,7 +39,7 @@ class Engine:
         self.channels, self.competitions = channels, followed(config)
         self.stopping = Event()
         self.failed = False  # at any time since it started
-        self._complaints: set[str] = set()
+        self._logged: dict[str, datetime] = {}
         for competition in self.competitions:
             clubs.apply_aliases(db, competition.league)
             for source in competition.switched_off:
@@ -97,21 +98,22 @@ class Engine:
             if health.health_of(self.db, name).failures:
                 health.save_health(self.db, Health(name))
         for channel in self.channels:
-            self.failed |= not deliver(self.db, channel, self.clock)
+            self.failed |= not deliver(self.db, channel, self.config, self.clock)
 
     def _awaiting_history(self, wants: Sequence[plan.Want]) -> bool:
         unread = [w for w in wants if w.essential and not w.state.read_at and (w.state.error or not w.state.tried_at)]
-        return bool(unread) and health.health_of(self.db, unread[0].source.name).failures < HISTORY_TRIES
+        tries = [max(w.state.misses, health.health_of(self.db, w.source.name).failures) for w in unread]
+        return any(count < HISTORY_TRIES for count in tries)
 
     def _complain(self, collector: Collector) -> None:
-        """Log each trouble when it begins, not on every retry."""
+        """Log each trouble once a day, not on every retry."""
         failures = {f"{name}: {error}. It will be tried again." for name, error in collector.failures.items()}
-        complaints = {OFFLINE} if collector.offline else failures
-        for complaint in sorted(complaints - self._complaints):
+        now = self.clock()
+        self._logged = {text: when for text, when in self._logged.items() if abs(now - when) < timedelta(days=1)}
+        for complaint in sorted(({OFFLINE} if collector.offline else failures) - self._logged.keys()):
             log.warning("%s", complaint)
-        if complaints or collector.reached:
-            self._complaints = complaints
-        self.failed |= bool(complaints)
+            self._logged[complaint] = now
+        self.failed |= bool(failures) or collector.kept_waiting
 
 
 def publish(home: Home, config: Config, db: Database, clock: Clock) -> None:

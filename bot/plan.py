@@ -89,10 +89,11 @@ def everything(db: Database, competition: Competition, now: datetime) -> list[Wa
 def _seasons(db: Database, competition: Competition, now: datetime) -> list[Season]:
     current, stored = competition.season_at(now), defaultdict(list)
     first = min(competition.history_from, current)
+    held = any(state.held for state in health.page_states(db, competition.key).values())
     for match in matches.load(db, competition.key, first):
         stored[match.season].append(match)
     return [
-        Season(competition.league, year, competition.opening(year + 1), stored[year], year == current)
+        Season(competition.league, year, competition.opening(year + 1), stored[year], year == current, held)
         for year in range(current, first - 1, -1)
     ]
 

@@ -26,6 +26,10 @@ def round_title(competition: Competition, matches: Sequence[Match]) -> str:
 def tips_post(competition: Competition, kind: Kind, matches: Sequence[Match], tips: Sequence[Tip]) -> str:
     if kind == Kind.EXTRA_TIPS:
         headline = f"{matches[0].kickoff.astimezone(competition.league.zone):%A %d %B}".replace(" 0", " ")
+    elif kind == Kind.UPDATE:  # the time tells it from an earlier change to the same tip
+        headline = (
+            f"{HEADLINES[kind]} ({max(tip.made_at for tip in tips).astimezone(competition.league.zone):%a %H:%M})"
+        )
     else:
         headline = HEADLINES[kind]
     summary = [expectation(competition.sport, tips)] if kind != Kind.UPDATE and len(tips) > 1 else []

@@ -58,7 +58,8 @@ def _fixtures_schedule(season: Season) -> Schedule:
 
     def next_reading(last: datetime) -> datetime:
         coming = [match.kickoff for match in season.matches if match.awaited and match.kickoff > last]
-        if any(kickoff > last + 2 * LISTED_AHEAD for kickoff in coming):  # another source has the whole season
+        whole_season_known = not season.held and any(kickoff > last + 2 * LISTED_AHEAD for kickoff in coming)
+        if whole_season_known:
             return max(last + PACE, min(coming) - LISTED_AHEAD)
         return last + (timedelta(days=1) if last.month == 6 and not coming else PACE)
 

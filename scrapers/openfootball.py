@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from scrapers.source import Absent, Page, Season, Source, expecting, listing_sch
 from storage.records import Covers, Report, Status, midday
 
 FILES = {"E0": "en.1", "E1": "en.2", "D1": "de.1", "D2": "de.2", "SP1": "es.1", "I1": "it.1", "F1": "fr.1"}
+LATE_ROUNDS = 20
 STATUSES = {"postponed": Status.POSTPONED, "cancelled": Status.CANCELLED}
 
 
@@ -36,7 +38,13 @@ def parse_fixtures(year: int, zone: ZoneInfo, content: bytes) -> list[Report]:
         reports = [_fixture(year, zone, int(found[1]), match) for found, match in matchdays if found]
         if not reports:
             raise ValueError("no match has a matchday")
-    return reports
+        # The July matches of a season that ran late have been published under the year before.
+        opening = min(reports, key=lambda report: (report.round, report.kickoff)).kickoff
+        return [_a_year_on(r) if (r.round or 0) > LATE_ROUNDS and r.kickoff < opening else r for r in reports]
+
+
+def _a_year_on(report: Report) -> Report:
+    return replace(report, kickoff=report.kickoff.replace(year=report.kickoff.year + 1))
 
 
 def _fixture(year: int, zone: ZoneInfo, matchday: int, match: dict[str, Any]) -> Report:

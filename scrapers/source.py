@@ -38,6 +38,7 @@ class Season:
     closes: datetime  # when the next one takes over
     matches: Sequence[Match]
     current: bool
+    held: bool  # some fixtures are missing from `matches`, because their clubs are unclear
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,17 +4,20 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
+from statistics import median
 
 from storage.database import Database
-from storage.records import League, Match, Report
+from storage.records import League, Match, Report, TipsheetError
 
 MAJORITY = 2 / 3  # of a spelling's shared fixtures must agree; the rest may carry out-of-date dates
+RARE = 8  # times fewer matches than is usual
 CLUB_COLUMNS = {
     "reports": ("home", "away"),
     "matches": ("home", "away"),
     "tips": ("home", "away"),
-    "mentions": ("winner",),
+    "mentions": ("home", "away", "winner"),
     "team_stats": ("team",),
     "player_stats": ("team",),
     "ratings": ("team",),
@@ -61,8 +64,22 @@ def _introduced(league: League, reports: Sequence[Report], matches: Sequence[Mat
     for report in reports:
         alone = report.source == "import" and report.status is not None and report.season not in covered
         for name in filter(None, (report.home, report.away)):
-            allowed[name] = allowed.get(name, True) and (alone or report.source == league.introducer)
-    return [name for name, may in allowed.items() if may]
+            allowed[name] = allowed.get(name, True) and (alone or league.introduces(report.source))
+    listed, played = _appearances(reports), _appearances([match for match in matches if match.finished])
+    usual = {
+        season: max(median(names.values()), median(played[season].values() or [0])) for season, names in listed.items()
+    }
+    # A club that turns up once, when the rest have played for weeks, is a misprint.
+    regular = {name for season, names in listed.items() for name in names if RARE * names[name] > usual[season]}
+    return [name for name, may in allowed.items() if may and name in regular]
+
+
+def _appearances(matches: Sequence[Report] | Sequence[Match]) -> dict[int, Counter[str]]:
+    seasons: dict[int, Counter[str]] = defaultdict(Counter)
+    for match in matches:
+        if match.home and match.away:
+            seasons[match.season].update((match.home, match.away))
+    return seasons
 
 
 def _learn(
@@ -83,7 +100,7 @@ def _learn(
     strangers = Counter(league.day(r.kickoff) for r, home, away in pairs if home not in known and away not in known)
     for report, home, away in pairs:
         day = league.day(report.kickoff)
-        if home not in known and away not in known and (strangers[day] > 1 or report.source == league.introducer):
+        if home not in known and away not in known and (strangers[day] > 1 or league.introduces(report.source)):
             continue
         same = [m for m in on_day[day] if fits(report.season, home, m.home) and fits(report.season, away, m.away)]
         for name, club in ((home, same[0].home), (away, same[0].away)) if len(same) == 1 else ():
@@ -105,14 +122,17 @@ def _contested(name: str, club: str, agreed: dict[str, str], pairs: Sequence[tup
 
 def apply_aliases(db: Database, league: League) -> None:
     """Join a club that was introduced under a new name to the one that the user says it is."""
-    known = known_spellings(db, league)
-    for spelling, old in db.run("SELECT spelling, club FROM store.spellings WHERE clubs = ?", league.clubs):
-        if spelling != plain(old) or known[spelling] == old:
+    before, after = known_spellings(db, replace(league, aliases={})), known_spellings(db, league)
+    for spelling in map(plain, league.aliases):
+        old, new = before.get(spelling), after.get(spelling)
+        if old is None or old == new or spelling != plain(old):
             continue
+        clash = """SELECT count(*) FROM store.matches a JOIN store.matches b ON a.kickoff::DATE = b.kickoff::DATE
+                   WHERE $1 IN (a.home, a.away) AND $2 IN (b.home, b.away)"""
+        if db.value(clash, old, new):
+            raise TipsheetError(f"aliases: {old} cannot mean {new}, because both clubs have matches on the same day")
         with db.transaction():
-            db.run(
-                "UPDATE store.spellings SET club = ? WHERE clubs = ? AND club = ?", known[spelling], league.clubs, old
-            )
+            db.run("UPDATE store.spellings SET club = ? WHERE clubs = ? AND club = ?", new, league.clubs, old)
             for table, columns in CLUB_COLUMNS.items():
                 for column in columns:
-                    db.run(f"UPDATE store.{table} SET {column} = ? WHERE {column} = ?", known[spelling], old)
+                    db.run(f"UPDATE store.{table} SET {column} = ? WHERE {column} = ?", new, old)

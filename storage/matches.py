@@ -9,9 +9,10 @@ from storage import clubs, details, events, rounds
 from storage.database import Database, among, as_row
 from storage.events import Change, Event
 from storage.identity import identify, places_match, without_repeats
-from storage.records import Covers, League, Match, Report, Status
-from storage.trust import Claim, merge
+from storage.records import BadData, Covers, League, Match, Report, Status
+from storage.trust import SAME_DAY, Claim, merge
 
+MOST_DROPPED = 3
 Claims = dict[tuple[int, str], Claim]
 REPORTED = [column.name for column in fields(Claim) if column.name not in ("match_id", "stale", "kickoff")]
 
@@ -41,9 +42,18 @@ def source_keys(db: Database, source: str) -> dict[int, str]:
 
 
 def store(
-    db: Database, league: League, reports: Sequence[Report], now: datetime, covers: Covers = Covers.SOME
+    db: Database,
+    league: League,
+    reports: Sequence[Report],
+    now: datetime,
+    covers: Covers = Covers.SOME,
+    *,
+    insisted: bool = False,
 ) -> Outcome:
-    """Store one answer from one source, with the events that it causes: all of it or, on an error, none."""
+    """Store one answer from one source, with the events that it causes: all of it or, on an error, none.
+
+    A season's list that has lost many matches is refused as cut short, unless the source has `insisted` on it.
+    """
     outcome = Outcome()
     if not reports:
         return outcome
@@ -59,6 +69,11 @@ def store(
                 seasons[report.season].append(replace(report, home=home, away=away))
         for number, listed in sorted(seasons.items()):
             season = _Season(db, league, number, [match for match in matches if match.season == number])
+            lost = sum(claim.source == listed[0].source and not claim.stale for claim in season.claims.values()) - len(
+                listed
+            )
+            if covers == Covers.SEASON and lost > MOST_DROPPED and not (insisted or outcome.held):
+                raise BadData(f"the answer lacks {lost} matches that it listed before")
             season.take(without_repeats(league, listed), Covers.SOME if outcome.held else covers, outcome, now)
     return outcome
 
@@ -96,7 +111,7 @@ class _Season:
                 continue
             match_id, next_id = found or next_id, next_id + (not found)
             placed.append((match_id, report))
-            if report.status:
+            if report.status and not _takes_back(self.claims.get((match_id, source)), report):
                 said = {name: getattr(report, name) for name in REPORTED}
                 self.claims[match_id, source] = Claim(
                     match_id, stale=False, kickoff=report.kickoff.astimezone(UTC), **said
@@ -141,6 +156,12 @@ class _Season:
         events.record(self.db, news + [Event(Change.ROUND, self.league.key, *key) for key in sorted(completed)], now)
         self.matches = {match.match_id: match for match in merged}
         return {match.match_id for match in changed}
+
+
+def _takes_back(old: Claim | None, new: Report) -> bool:
+    """Whether a finished match is unplayed again with no new date, as in an answer from an out-of-date cache."""
+    unplayed = new.status in (Status.SCHEDULED, Status.LIVE)
+    return old is not None and old.status == Status.FINISHED and unplayed and new.kickoff <= old.kickoff + SAME_DAY
 
 
 def _changes(old: Match | None, new: Match) -> Iterator[Change]:

@@ -1,6 +1,6 @@
 """Posts, and the state of each one on each channel. A post is written here before it is sent anywhere."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -34,6 +34,8 @@ class Post:
 class Mention:
     match_id: int
     kickoff: datetime
+    home: str
+    away: str
     winner: str | None  # the side tipped; None for a draw
 
 
@@ -46,6 +48,11 @@ class Delivery:
     sent_ids: list[str]  # the channel's id for each part that has gone out
     unclear: bool  # the next part may have gone out as well
     error: str | None
+    text: str  # the post's, less the tips for matches that started while it waited
+    tipped: list[int]  # the matches that it tips
+    competition: str
+    season: int
+    kind: str
     expires_at: datetime
 
     @property
@@ -58,14 +65,17 @@ class Delivery:
         return replace(self, sent_ids=sent, status=status, unclear=False, error=None)
 
 
-def add(db: Database, post: Post, mentions: Iterable[Mention], parts: Mapping[str, list[str]]) -> None:
+def add(db: Database, post: Post, mentions: Sequence[Mention], parts: Mapping[str, list[str]]) -> None:
     """Record a post, and queue it for each channel in `parts`."""
     with db.transaction():
         post_id = db.next_id("posts", "post_id")
         db.insert("posts", [as_row(post, post_id=post_id)])
         db.insert("mentions", (as_row(mention, post_id=post_id) for mention in mentions))
-        for channel, texts in parts.items():
-            save(db, Delivery(post_id, channel, "pending", texts, [], False, None, post.expires_at))
+        waiting = {"post_id": post_id, "status": "pending", "sent_ids": [], "unclear": False, "text": post.text}
+        tipped = [] if post.kind in REVIEWS else [mention.match_id for mention in mentions]
+        db.insert(
+            "deliveries", (waiting | {"channel": c, "parts": texts, "tipped": tipped} for c, texts in parts.items())
+        )
 
 
 def save(db: Database, delivery: Delivery) -> None:
@@ -75,7 +85,7 @@ def save(db: Database, delivery: Delivery) -> None:
 
 def deliveries(db: Database, channel: str, *statuses: str) -> list[Delivery]:
     """Oldest first."""
-    sql = """FROM store.deliveries JOIN store.posts USING (post_id)
+    sql = """SELECT d.*, competition, season, kind, expires_at FROM store.deliveries d JOIN store.posts USING (post_id)
              WHERE channel = ? AND list_contains(?, status) ORDER BY post_id"""
     return db.load(Delivery, sql, channel, list(statuses))
 

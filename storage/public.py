@@ -51,10 +51,9 @@ def open_public(path: Path) -> Database:
 
 def query(db: Database, sql: str) -> tuple[list[str], list[Any]]:
     """The column names and rows of one statement, which must only read."""
-    reading = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
     try:
         statements = db.connection.extract_statements(sql)
-        if len(statements) != 1 or statements[0].type not in reading:
+        if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
             raise StorageError("Give exactly one query, and one that only reads (SELECT, DESCRIBE, SHOW, SUMMARIZE).")
         cursor = db.connection.execute(sql)
         return [column[0] for column in cursor.description], cursor.fetchall()

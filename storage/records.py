@@ -59,6 +59,9 @@ class League:
     spellings: Mapping[str, str] = field(default_factory=dict)  # built in
     aliases: Mapping[str, str] = field(default_factory=dict)  # the user's, which override all others
 
+    def introduces(self, source: str) -> bool:
+        return source.removesuffix("_fixtures") == self.introducer
+
     def day(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()
 

@@ -80,13 +80,13 @@ SELECT
     kind,  -- tips, review, update (a winner changed), or extra_tips and extra_review (matches apart from their round)
     channel,  -- site, or a channel from config.yaml
     status,  -- sent, pending, expired (too late to send) or rejected (by the channel)
-    text,  -- The whole post; a channel may have split it into a thread
+    d.text,  -- The whole post; a channel may have split it into a thread
     made_at,
     error  -- Why it has not been sent, if it has not
 FROM store.posts JOIN (
-    SELECT post_id, 'site' AS channel, 'sent' AS status, NULL AS error FROM store.posts
-    UNION ALL SELECT post_id, channel, status, error FROM store.deliveries
-) USING (post_id);
+    SELECT post_id, 'site' AS channel, 'sent' AS status, NULL AS error, text FROM store.posts
+    UNION ALL SELECT post_id, channel, status, error, text FROM store.deliveries
+) d USING (post_id);
 
 -- One row per team and finished match that has statistics. Null means not recorded
 CREATE VIEW team_stats AS

@@ -98,7 +98,8 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
 
 def _address(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
     try:
-        if text is None or (urlsplit(text).scheme in ("http", "https") and urlsplit(text).hostname):
+        parts = urlsplit(text or "")
+        if text is None or (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
             return text
     except ValueError:
         pass
@@ -133,3 +134,4 @@ def main(ctx: click.Context, /, **options: Any) -> None:
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     log.handlers = [handler]
     log.setLevel(logging.INFO)
+    logging.getLogger("bs4").setLevel(logging.ERROR)  # it remarks on empty files

@@ -8,7 +8,7 @@ from bot.jobs.context import Context
 from bot.jobs.tip import HORIZON
 from storage import outbox, rounds
 from storage.events import Event
-from storage.outbox import Kind
+from storage.outbox import Kind, Mention
 from storage.records import Match
 from storage.tips import Tip
 
@@ -36,7 +36,7 @@ def _announce(context: Context, matches: list[Match], *, main: bool) -> None:
     for match in matches:
         if tip := tips.get(match.match_id):
             mention = said.get(match.match_id)
-            if mention is None or abs(mention.kickoff - match.kickoff) > rounds.CLUSTER_GAP:
+            if mention is None or not _same_fixture(mention, match):
                 new.append((match, tip))
             elif mention.winner != tip.winner:
                 changed.append((match, tip))
@@ -46,6 +46,11 @@ def _announce(context: Context, matches: list[Match], *, main: bool) -> None:
         _post(context, Kind.UPDATE, changed)
 
 
+def _same_fixture(mention: Mention, match: Match) -> bool:
+    near = abs(mention.kickoff - match.kickoff) <= rounds.CLUSTER_GAP
+    return near and {mention.home, mention.away} == {match.home, match.away}
+
+
 def _post(context: Context, kind: Kind, about: list[tuple[Match, Tip]]) -> None:
     text = wording.tips_post(context.competition, kind, [match for match, _ in about], [tip for _, tip in about])
-    context.post(kind, text, about, expires=min(match.cutoff for match, _ in about))
+    context.post(kind, text, about, expires=max(match.cutoff for match, _ in about))

@@ -46,6 +46,6 @@ class Context:
     def post(self, kind: Kind, text: str, about: Sequence[tuple[Match, Tip]], expires: datetime) -> None:
         first = about[0][0]
         post = Post(first.competition, first.season, first.round, kind, text, self.now, expires)
-        mentions = [Mention(match.match_id, match.kickoff, tip.winner) for match, tip in about]
+        mentions = [Mention(match.match_id, match.kickoff, tip.home, tip.away, tip.winner) for match, tip in about]
         outbox.add(self.db, post, mentions, {channel.name: channel.split(text) for channel in self.channels})
         log.info("%s", text)

@@ -13,7 +13,7 @@ from storage.records import Match, Status
 
 PATIENCE = timedelta(hours=72)  # for results that are late
 STALE = timedelta(days=7)  # after the last match
-WORTH_A_POST = 3  # matches apart from their round; fewer show only in the season's figures
+WORTH_A_POST = 3  # matches that missed their round's review; fewer show only in the season's figures
 
 
 def post_reviews(context: Context, _: Sequence[Event]) -> None:
@@ -32,14 +32,15 @@ def _review(context: Context, cluster: list[Match], season: list[Match], *, main
     db, competition, first = context.db, context.competition, cluster[0]
     ids = {match.match_id for match in cluster}
     reviewed = outbox.last_mentions(db, competition.key, first.season, reviews=True)
-    if ids & reviewed.keys() or not ids & outbox.last_mentions(db, competition.key, first.season, reviews=False).keys():
+    if not (ids - reviewed.keys()) & outbox.last_mentions(db, competition.key, first.season, reviews=False).keys():
         return
-    kind = Kind.REVIEW if main and not context.has_posted(Kind.REVIEW, first) else Kind.EXTRA_REVIEW
+    first_word = main and not ids & reviewed.keys() and not context.has_posted(Kind.REVIEW, first)
+    kind = Kind.REVIEW if first_word else Kind.EXTRA_REVIEW
     one_round = [match for match in season if match.round == first.round]
     if kind == Kind.REVIEW:  # it takes in the matches that were brought forward
-        ids |= {match.match_id for match in one_round} - reviewed.keys()
+        ids |= {match.match_id for match in one_round}
     so_far = marked(competition.sport, season, context.standing(season))
-    these = [entry for entry in so_far if entry.match.match_id in ids]
+    these = [entry for entry in so_far if entry.match.match_id in ids - reviewed.keys()]
     if len(these) < (1 if kind == Kind.REVIEW else WORTH_A_POST) or not any(match.finished for match in cluster):
         return
     missing = sum(not match.finished and match.status != Status.CANCELLED for match in one_round)

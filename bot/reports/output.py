@@ -39,7 +39,8 @@ def emit(reports: Sequence[Report], form: str) -> None:
         return
     columns, rows = reports[0].data.columns, [row for report in reports for row in report.data.rows]
     if form == "json":
-        objects = [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
+        keys = [f"{name}_{n}" if name in columns[:n] else name for n, name in enumerate(columns)]
+        objects = [dict(zip(keys, map(_plain, row), strict=True)) for row in rows]
         print(json.dumps(objects, indent=2, ensure_ascii=False, default=str))
     else:
         write_csv(Table(columns, rows), sys.stdout)
@@ -75,6 +76,10 @@ def _text(value: object) -> str:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [*map(_plain, value)]
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, float | Decimal):

@@ -67,7 +67,7 @@ def _competition(db: Database, competition: Competition, wants: Sequence[Want], 
     item = Item("competition", competition.key, read, _next_post(db, competition, known, now))
     tried = max((want.state.tried_at for want in urgent if want.state.tried_at), default=None)
     if urgent and tried is None:
-        item.troubles.append("It has never been fetched. Start the bot with `tipsheet run`.")
+        item.troubles.append("It has never been fetched. Has `tipsheet run` been going for a few minutes?")
     elif tried and now - tried > LATE and any((due := w.due(tried)) and now - due > LATE for w in urgent):
         item.troubles.append(f"Nothing has been fetched since {stamp(tried)}. Is `tipsheet run` running?")
     if error := health.health_of(db, f"jobs:{competition.key}").error:

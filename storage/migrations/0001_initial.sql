@@ -86,12 +86,13 @@ CREATE TABLE store.posts (
 
 -- What each post said of each match, so that nothing is said twice when rounds are rearranged.
 CREATE TABLE store.mentions (
-    post_id INTEGER NOT NULL, match_id INTEGER NOT NULL, kickoff TIMESTAMPTZ NOT NULL, winner VARCHAR
+    post_id INTEGER NOT NULL, match_id INTEGER NOT NULL, kickoff TIMESTAMPTZ NOT NULL,
+    home VARCHAR NOT NULL, away VARCHAR NOT NULL, winner VARCHAR
 );
 
 CREATE TABLE store.deliveries (
     post_id INTEGER, channel VARCHAR, status VARCHAR NOT NULL, parts VARCHAR[] NOT NULL, sent_ids VARCHAR[] NOT NULL,
-    unclear BOOLEAN NOT NULL, error VARCHAR,
+    unclear BOOLEAN NOT NULL, error VARCHAR, text VARCHAR NOT NULL, tipped INTEGER[] NOT NULL,
     PRIMARY KEY (post_id, channel)
 );
 

@@ -103,7 +103,15 @@ def test_a_huge_file_is_refused_unread(bot, tmp_path):
 
 @pytest.mark.parametrize(
     "query",
-    ["DELETE FROM store.tips", "SELECT 1; SELECT 2", "COPY matches TO 'out.csv'", "", "SELEC 1", "FROM nowhere"],
+    [
+        "DELETE FROM store.tips",
+        "SELECT 1; SELECT 2",
+        "COPY matches TO 'out.csv'",
+        "",
+        "SELEC 1",
+        "EXPLAIN ANALYZE COPY matches TO 'out.csv'",
+        "FROM nowhere",
+    ],
 )
 def test_sql_runs_only_one_good_reading_query(bot, query):
     assert bot("sql", query, exits=1).startswith("Error: ")

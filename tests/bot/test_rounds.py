@@ -1,6 +1,9 @@
 """When posts are made."""
 
+import pytest
+
 from bot.demo.world import DIVISION, World
+from models.registry import MODELS
 from tests.driver import steps
 
 
@@ -37,7 +40,7 @@ def test_nothing_stale_is_posted_after_weeks_away(bot, footy):
     bot.run("2024-03-22")
     bot.run("2024-04-20")
     assert bot.posts() == [("tips", 1)]
-    assert bot.value("SELECT tipped FROM leaderboard") == 6  # the record still has them
+    assert bot.value("SELECT tipped FROM leaderboard WHERE model = 'tipsheet'") == 6  # the record still has them
 
 
 def test_a_postponed_match_does_not_hold_up_the_review_and_gets_its_own_tip(bot, footy):
@@ -95,7 +98,9 @@ def test_a_changed_winner_is_posted_once(bot, footy):
         bot.run(moment)
     assert bot.posts() == [("tips", 2), ("update", 2)]
     assert "\nPuddings by" in bot.text("update")
-    assert bot.sql("SELECT pick FROM tip_revisions WHERE away = 'Puddings' AND round = 2 ORDER BY revision") == [
+    assert bot.sql(
+        "SELECT pick FROM tip_revisions WHERE model = 'tipsheet' AND away = 'Puddings' AND round = 2 ORDER BY revision"
+    ) == [
         ("home",),
         ("away",),
     ]
@@ -107,7 +112,7 @@ def test_a_corrected_score_corrects_the_record_and_posts_nothing(bot, footy):
     footy.games[100]["ascore"] = 91
     bot.run("2024-03-26")
     assert bot.posts() == [("tips", 1), ("review", 1)]
-    assert bot.value("SELECT correct FROM leaderboard") == 2
+    assert bot.value("SELECT correct FROM leaderboard WHERE model = 'tipsheet'") == 2
     assert "Season: 2 of 3 right" in (bot.home / "site" / "index.html").read_text()
 
 
@@ -128,5 +133,14 @@ def test_a_league_with_no_round_numbers_needs_only_config(bot, web):
     for moment in ("2025-08-10", "2025-08-16", "2025-08-18", "2025-08-23", "2025-08-25"):
         bot.run(moment)
     assert scheduled(bot) == [("tips", 1), ("review", 1), ("tips", 2), ("review", 2)]
-    assert bot.sql("SELECT model, tipped FROM leaderboard ORDER BY model") == [("spiegelhalter", 10), ("tipsheet", 10)]
+    assert dict(bot.sql("SELECT model, tipped FROM leaderboard")) == dict.fromkeys(MODELS["soccer"], 10)
+    board = {row["model"]: row["rps"] for row in bot.json("leaderboard")}
+    assert board == pytest.approx(dict(bot.sql("SELECT model, rps FROM leaderboard")))
     assert "RPS" in bot.text("review")
+
+
+def test_a_final_is_posted_again_if_its_teams_change(bot, footy):
+    bot.run("2024-03-22T00:00")
+    footy.games[100]["ateam"] = "Puddings"
+    bot.run("2024-03-22T07:00")
+    assert "Bunyips by 3 over Puddings" in bot.text("extra_tips")

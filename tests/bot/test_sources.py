@@ -39,7 +39,7 @@ def test_one_bad_game_refuses_the_whole_answer(bot, footy):
 def test_a_site_that_asks_for_a_pause_gets_it(bot, footy, web):
     web.pages[f"{SQUIGGLE}/?q=games;year=2024"] = (429, {"Retry-After": "7200"}, b"")
     bot.run("2024-03-01T00:00", exits=1)
-    bot.run("2024-03-01T01:50")
+    bot.run("2024-03-01T01:50", exits=1)
     assert len(web.requests) == 1
 
 
@@ -154,3 +154,36 @@ def test_a_failing_job_is_reported_and_retried(bot, footy, monkeypatch):
     bot.run("2024-03-22T00:01")
     assert bot.posts() == [("tips", 1)]
     bot("status")
+
+
+def test_one_unreadable_past_season_does_not_delay_every_post(bot, footy, web):
+    bot.configure({"afl": {"history_from": 2023}}, sources={"afltables": False})
+    web.pages[f"{SQUIGGLE}/?q=games;year=2023"] = b"nonsense"
+    for moment in steps("2024-03-17", "2024-03-22", hours=24):
+        bot.run(moment, exits=1)
+    assert bot.posts() == [("tips", 1)]
+
+
+def test_a_fixture_list_that_is_cut_short_is_believed_only_if_it_stays_so(bot, footy):
+    bot.run("2024-03-10")
+    footy.games = {100: footy.games[100]}
+    for moment in steps("2024-03-14T00:00", "2024-03-14T21:00", hours=3):
+        assert "lacks 5 matches" in bot.run(moment, exits=1)
+    assert bot.value("SELECT count(*) FROM matches WHERE status = 'scheduled'") == 6
+    bot.run("2024-03-15T06:00")
+    assert bot.value("SELECT count(*) FROM matches WHERE status = 'postponed'") == 5
+
+
+def test_an_out_of_date_answer_cannot_take_a_result_away(bot, footy):
+    bot.run("2024-03-25")
+    footy.games[100]["complete"] = 0
+    bot.run("2024-03-26")
+    assert bot.value("SELECT count(home_score) FROM matches") == 3
+
+
+def test_a_club_that_no_history_knows_is_tipped_in_its_first_match(bot, web, epl):
+    web.pages["www.football-data.co.uk/fixtures.csv"] = (
+        b"Div,Date,Time,HomeTeam,AwayTeam\nE0,14/09/2024,15:00,Debutants,Atlantis"
+    )
+    bot.run("2024-09-14T09:00")
+    assert "\nDebutants" in bot.value("SELECT text FROM posts")

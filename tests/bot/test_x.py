@@ -49,10 +49,20 @@ def test_a_broken_thread_resumes_where_it_stopped(bot, footy, web):
     assert second["text"].startswith("AFL 2024, Round 1 (2)\n")
 
 
-def test_tips_are_never_sent_after_the_first_match_starts(bot, footy, web):
+def test_tips_that_had_to_wait_go_out_without_the_matches_that_have_started(bot, footy, web):
+    web.faults[HOST] = [503]
+    bot.run("2024-03-22T00:00", exits=1)
+    footy.games[102]["date"] = "2024-03-22 17:00:00"
+    bot.run("2024-03-22T08:31")
+    (tweet,) = web.tweets
+    assert [line[:13] for line in tweet["text"].splitlines()] == ["AFL 2024, Rou", "Drop Bears by"]
+    assert bot.value("SELECT text FROM posts WHERE channel = 'x'") == tweet["text"]
+
+
+def test_tips_that_are_too_late_are_dropped_and_reported(bot, footy, web):
     web.faults[HOST] = [503]
     bot.run("2024-03-22T08:00", exits=1)
-    bot.run("2024-03-22T08:31", exits=1)
+    bot.run("2024-03-24T08:31", exits=1)
     assert (web.tweets, statuses(bot)) == ([], ["expired"])
     assert "'AFL 2024, Round 1: tips' was not sent (expired)" in bot("status", exits=1)
     bot.run("2024-03-25")

@@ -7,6 +7,7 @@ from models import scoring
 from models.afl.margin_rating import MarginRating
 from models.model import Fixtures, Results, walk
 from models.registry import MODELS
+from models.soccer.dynamic import DynamicRatings
 from models.soccer.spiegelhalter import Spiegelhalter
 
 CLUBS = 8
@@ -24,7 +25,10 @@ def history(sport, seed, seasons=3):
     day = season * 365.0 + np.tile(np.arange(len(pairs)), seasons) * 2
     edge, mean = (away - home + 1) / CLUBS * (0.25 if sport == "afl" else 0.8), 85 if sport == "afl" else 1.3
     scores = random.poisson(mean * np.exp([edge, -edge]))
-    return Results(season + 2020, day, home, away, home, day + 0.1, *scores)
+    favourite = 1 / (1 + np.exp(-2.5 * edge))
+    chances = np.column_stack([0.75 * favourite, 0.25 + 0 * edge, 0.75 * (1 - favourite), *[0.5 + 0 * edge] * 3])
+    details = {"shots": random.poisson(12 * np.exp([edge, -edge])).T * 1.0, "closing_prices": 0.95 / chances[:, None]}
+    return Results(season + 2020, day, home, away, home, day + 0.1, scores.T, details)
 
 
 def fixture(home, away, season=2023, venue=-1):
@@ -32,10 +36,12 @@ def fixture(home, away, season=2023, venue=-1):
 
 
 def walked(make, results):
-    outcomes = np.empty((len(results), 3))
-    for rows, forecast in walk(make(CLUBS), results, results, results.day):
-        outcomes[rows] = forecast.outcomes
-    return outcomes
+    return walk(make(CLUBS), results, results, results.day).outcomes
+
+
+def taught(model, results):
+    model.learn(model.prepare(results))
+    return model
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -48,9 +54,16 @@ def test_probabilities_are_sound_from_the_very_first_match(sport, make, seed):
 
 
 @pytest.mark.parametrize(("sport", "make"), EVERY_MODEL)
-def test_no_forecast_moves_when_its_own_or_a_later_result_changes(sport, make):
+def test_no_forecast_moves_when_its_own_or_a_later_result_statistics_and_odds_change(sport, make):
     results, cut = history(sport, 0), 80
-    altered = replace(results, home_score=results.home_score + 5 * (np.arange(len(results)) >= cut))
+    later = (np.arange(len(results)) >= cut)[:, None]
+    details = {
+        "shots": results.details["shots"] + later * [20, 0],
+        "closing_prices": np.where(
+            later[:, None], results.details["closing_prices"][::-1], results.details["closing_prices"]
+        ),
+    }
+    altered = replace(results, scores=results.scores + later * [5, 0], details=details)
     before, after = walked(make, results), walked(make, altered)
     assert np.array_equal(before[: cut + 1], after[: cut + 1])
     assert not np.allclose(before[cut + 1 :], after[cut + 1 :])
@@ -60,34 +73,34 @@ def test_no_forecast_moves_when_its_own_or_a_later_result_changes(sport, make):
 def test_learning_in_steps_is_learning_at_once(sport, make):
     """So a walk through the past describes the model that the daemon posts."""
     results, model = history(sport, 1), make(CLUBS)
-    model.learn(results[:-1])
+    taught(model, results[:-1])
     assert np.allclose(model.forecast(results[-1:]).outcomes[0], walked(make, results)[-1])
 
 
 @pytest.mark.parametrize(("sport", "make"), EVERY_MODEL)
-def test_the_strong_are_told_from_the_weak_across_a_summer(sport, make):
+def test_the_strong_are_told_from_the_weak(sport, make):
     model = make(CLUBS)
-    model.learn(history(sport, 2))
-    assert np.corrcoef(model.ratings(2023), np.arange(CLUBS))[0, 1] < -0.8
-    assert model.forecast(fixture(CLUBS - 1, 0)).mean_margin[0] < 0
+    taught(model, history(sport, 2))
+    assert np.corrcoef(model.ratings(2022, np.arange(CLUBS))["overall"], np.arange(CLUBS))[0, 1] < -0.8
+    assert model.forecast(fixture(CLUBS - 1, 0, season=2022)).mean_margin[0] < 0
 
 
 def test_spiegelhalter_is_the_plain_formula_from_mid_season():
     results, model = history("soccer", 3, seasons=2), Spiegelhalter(CLUBS)
     model.learn(results)
     r = results[56:]
-    home_mean, away_mean = r.home_score.mean(), r.away_score.mean()
-    attack = 0.67 * r.home_score[r.home == 2].mean() + 0.33 * r.away_score[r.away == 2].mean()
-    weakness = 0.67 * r.home_score[r.away == 5].mean() + 0.33 * r.away_score[r.home == 5].mean()
+    home_mean, away_mean = r.scores[:, 0].mean(), r.scores[:, 1].mean()
+    attack = 0.67 * r.scores[:, 0][r.home == 2].mean() + 0.33 * r.scores[:, 1][r.away == 2].mean()
+    weakness = 0.67 * r.scores[:, 0][r.away == 5].mean() + 0.33 * r.scores[:, 1][r.home == 5].mean()
     expected = home_mean * attack * weakness / (0.67 * home_mean + 0.33 * away_mean) ** 2
     grid = model.forecast(fixture(2, 5, season=2021)).p_score[0]
     assert grid.sum(axis=1) @ np.arange(len(grid)) == pytest.approx(expected)
 
 
-def test_a_promoted_club_starts_below_average():
-    model = Spiegelhalter(CLUBS + 1)
-    model.learn(history("soccer", 4))
-    assert model.ratings(2023)[CLUBS] < -0.3
+@pytest.mark.parametrize("make", [Spiegelhalter, DynamicRatings])
+def test_a_promoted_club_starts_below_average(make):
+    model = taught(make(CLUBS + 1), history("soccer", 4))
+    assert model.ratings(2023, np.arange(CLUBS + 1))["overall"][CLUBS] < -0.3
 
 
 def test_the_margin_rating_favours_the_side_that_knows_the_ground():

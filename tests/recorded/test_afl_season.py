@@ -25,7 +25,7 @@ def test_2018_from_an_empty_home(bot, web):
     assert bot.value("SELECT count(DISTINCT round) FROM ratings WHERE season = 2018") == 27
     assert_x_has_each_post_once(bot)
 
-    tipped, right, mae = bot.sql("SELECT tipped, correct, mae FROM leaderboard")[0]
+    tipped, right, mae = bot.sql("SELECT tipped, correct, mae FROM leaderboard WHERE model = 'tipsheet'")[0]
     assert f"Season: {right} of {tipped} right" in bot.text("review")
     assert f"MAE {mae:.1f}" in bot.text("review")
 

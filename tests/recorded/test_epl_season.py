@@ -54,18 +54,20 @@ def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
         web.edit(key, kickoff="2025-10-08 19:45:00")
         play("2025-09-20T09:00", "2025-10-10")
         assert bot.text("extra_tips").startswith("Premier League 2025–26, Round 4: Wednesday 8 October\nArsenal")
-        assert bot.value("SELECT made_at > '2025-10-01' AND correct FROM tips WHERE match_id = ?", postponed)
+        assert bot.value(
+            "SELECT made_at > '2025-10-01' AND correct FROM tips WHERE model = 'tipsheet' AND match_id = ?", postponed
+        )
 
         key, corrected = league_id(bot, "Arsenal", "West Ham")
-        assert bot.value("SELECT correct FROM tips WHERE match_id = ?", corrected)
+        assert bot.value("SELECT correct FROM tips WHERE model = 'tipsheet' AND match_id = ?", corrected)
         web.edit(key, awayTeam={"name": "West Ham United", "id": "21", "shortName": "", "abbr": "", "score": 3})
         for _ in bot.follow("2025-10-10T09:00", "2026-05-26"):
             assert still_reads()
         bot.run("2026-05-31")
 
-    assert bot.sql("SELECT DISTINCT home_score, away_score, correct FROM tips WHERE match_id = ?", corrected) == [
-        (2, 3, False)
-    ]
+    assert bot.sql(
+        "SELECT DISTINCT home_score, away_score, correct FROM tips WHERE model = 'tipsheet' AND match_id = ?", corrected
+    ) == [(2, 3, False)]
     seasons = """SELECT season, count(*), count(home_score), count(DISTINCT (home, away)), count(DISTINCT home)
                  FROM matches GROUP BY ALL ORDER BY ALL"""
     assert bot.sql(seasons) == [(season, 380, 380, 380, 20) for season in range(2015, 2026)]

@@ -160,3 +160,11 @@ def test_premier_league_statistics_and_officials():
 def test_openfootball_gives_league_fixtures_and_never_a_score():
     found = [(r.round, r.status, r.time_known, r.home_score) for r in parsed("openfootball")]
     assert found == [(3, "scheduled", True, None), (4, "postponed", False, None)]
+
+
+def test_openfootball_dates_under_the_wrong_year_are_mended():
+    listed = [
+        {"round": f"Matchday {n}", "date": day, "team1": "A", "team2": "B"}
+        for n, day in ((1, "2019-08-09"), (38, "2019-07-26"))
+    ]
+    assert openfootball.parse_fixtures(2019, EPL.zone, json.dumps({"matches": listed}).encode())[1].kickoff.year == 2020

@@ -1,6 +1,9 @@
 from dataclasses import replace
 
+import pytest
+
 from storage import clubs, matches
+from storage.records import TipsheetError
 from tests.samples import LEAGUE, report, store
 
 
@@ -66,3 +69,18 @@ def test_an_alias_joins_a_renamed_club_to_its_past(db):
     store(db, report("Atlantis", "New Camelot"))
     clubs.apply_aliases(db, replace(LEAGUE, aliases={"New Camelot": "Camelot"}))
     assert pairs(db) == [("Atlantis", "Camelot")] * 2
+
+
+def test_an_alias_cannot_join_two_clubs_that_are_plainly_different(db):
+    store(db, report("Atlantis", "Camelot"), report("Utopia", "Lilliput"))
+    with pytest.raises(TipsheetError, match="Utopia cannot mean Camelot"):
+        clubs.apply_aliases(db, replace(LEAGUE, aliases={"Utopia": "Camelot"}))
+    assert ("Utopia", "Lilliput") in pairs(db)
+
+
+def test_a_misprint_in_mid_season_is_held(db):
+    meetings = [(home, away) for home in "ABCDEF" for away in "ABCDEF" if home != away]
+    season = [report(*pair, f"2024-09-{day:02}T14:00", (1, 0)) for day, pair in enumerate(meetings, 1)]
+    store(db, *season)
+    assert store(db, *season[1:], replace(season[0], home="Aa", away="Bb")).held == {"Aa", "Bb"}
+    assert len(pairs(db)) == 30
