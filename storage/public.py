@@ -11,7 +11,7 @@ from storage.database import Database, StorageError, literal
 from storage.schema import migrations, open_working, stored_tables, version
 from storage.trust import FACTS
 
-VIEWS = Path(__file__).with_name("views.sql")
+VIEWS = Path(__file__).with_name("views")
 VIEW = re.compile(r"^-- (?P<about>.+)\nCREATE VIEW (?P<name>\w+) AS\n(?P<body>(?:.+\n)+)", re.MULTILINE)
 COLUMN = re.compile(r"(?P<name>\w+),? +-- (?P<about>.+)$", re.MULTILINE)
 
@@ -79,9 +79,10 @@ def _copy(db: Database, path: Path) -> None:
 
 
 def _create_views(db: Database) -> None:
-    """Run views.sql, and store its comments. A column is described where its name first appears with one."""
+    """Run the files in views/, and store their comments. A column is described where its name first appears with one."""
     db.run(f"CREATE TABLE store.trust AS FROM unnest({list(FACTS)}) WITH ORDINALITY AS t(source, rank)")
-    script, described = VIEWS.read_text(encoding="utf-8"), dict[str, str]()
+    script = "\n".join(path.read_text(encoding="utf-8") for path in sorted(VIEWS.glob("*.sql")))
+    described: dict[str, str] = {}
     db.run(script)
     comments = []
     for view in VIEW.finditer(script):

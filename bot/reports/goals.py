@@ -68,6 +68,7 @@ def _plot(subject: str, counts: Mapping[str, Ints], fits: Mapping[str, list[Fit]
             panel.set(
                 yscale="log", ylim=(0.1 / matches, 1), xlabel=f"Goals by the {side} side", ylabel="Share of matches"
             )
+            panel.yaxis.set_major_formatter(lambda share, _: f"1 in {1 / share:,.0f}")
             panel.locator_params(axis="x", integer=True)
         panels[0].legend()
 

@@ -63,6 +63,10 @@ class MarginRating(Model):
         strength = self._state_at(season, self.day)[0][clubs]
         return {"overall": strength - strength.mean()}
 
+    def doubt(self, season: int, clubs: Ints) -> Floats:
+        centring = np.eye(len(clubs)) - 1 / len(clubs)
+        return np.asarray(centring @ self._state_at(season, self.day)[1][np.ix_(clubs, clubs)] @ centring)
+
     def _summers(self, season: int) -> int:
         return 0 if self.season is None else max(0, season - self.season)
 

@@ -67,6 +67,9 @@ class SelfAffirmation(Model):
     def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:
         return self.strengths.ratings(season, clubs)
 
+    def doubt(self, season: int, clubs: Ints) -> Floats:
+        return self.strengths.doubt(season, clubs)
+
 
 def _nearest(rates: Floats) -> Ints:
     return np.rint(np.interp(rates, MEANS, np.arange(len(MEANS)))).astype(np.int64)

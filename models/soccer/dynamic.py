@@ -82,14 +82,22 @@ class DynamicRatings(Model):
 
     def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:
         """Attack and defence are the goals that a club would score and concede against an average side."""
-        state = self.state.at(season, self.state.day, clubs)
-        place, centring = state.place[clubs], np.eye(len(clubs)) - 1 / len(clubs)
-        picked = centring @ (np.eye(len(state.mean))[place + STRENGTH] + np.eye(len(state.mean))[place + FORM])
-        tempo = state.mean[place + TEMPO]
-        logs = np.column_stack([picked @ state.mean, state.mean[LEAGUE_TEMPO] + tempo + tempo.mean()])
-        attack, defence = np.exp(logs @ TO_SIDES).T
-        doubt = np.sqrt(np.maximum((picked @ state.covariance * picked).sum(axis=1), 0)) * (attack + defence) / 2
+        attack, defence, covariance = self._against_average(season, clubs)
+        doubt = np.sqrt(np.maximum(np.diag(covariance), 0))
         return {"overall": attack - defence, "attack": attack, "defence": defence, "uncertainty": doubt}
+
+    def doubt(self, season: int, clubs: Ints) -> Floats:
+        return self._against_average(season, clubs)[2]
+
+    def _against_average(self, season: int, clubs: Ints) -> tuple[Floats, Floats, Floats]:
+        """Goals for, goals against, and the covariance of their difference."""
+        state = self.state.at(season, self.state.day, clubs)
+        place, figures = state.place[clubs], np.eye(len(state.mean))
+        strength = (np.eye(len(clubs)) - 1 / len(clubs)) @ (figures[place + STRENGTH] + figures[place + FORM])
+        tempo = state.mean[LEAGUE_TEMPO] + state.mean[place + TEMPO] + state.mean[place + TEMPO].mean()
+        attack, defence = np.exp(np.column_stack([strength @ state.mean, tempo]) @ TO_SIDES).T
+        slope = strength * (attack + defence)[:, None] / 2
+        return attack, defence, slope @ state.covariance @ slope.T
 
     def _learn_day(self, results: Results) -> Floats:
         given, home, away = self.settings, results.home, results.away
