@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from lxml import etree
 
 from scrapers.source import Page, Source, expecting, match_schedule
-from storage.records import AFL_STATS, BadData, League, Match, Official, PlayerLine, Report, Status, midday
+from storage.records import AFL_STATS, BadData, League, Match, Official, PlayerLine, Report, Status, midday, team_totals
 
 MELBOURNE = ZoneInfo("Australia/Melbourne")
 CLUBS_BY_CODE = (
@@ -85,9 +85,7 @@ def _side(
             players.append(_player(row, dict.fromkeys(recorded, 0.0) | figures, at_home))
     if 6 * goals + behinds != score or sum(player.stats["goals"] for player in players) != goals:
         raise BadData(f"the goals of {club} do not add up")
-    totals = {stat: sum(player.stats[stat] for player in players) for stat in recorded & set(AFL_STATS)}
-    totals.pop("brownlow_votes", None)
-    return club, score, totals | {"behinds": behinds}, players
+    return club, score, team_totals(players) | {"behinds": behinds}, players
 
 
 def _player(row: Element, stats: dict[str, float], at_home: bool) -> PlayerLine:

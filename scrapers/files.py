@@ -9,9 +9,21 @@ from functools import partial
 
 from scrapers import football_data, premier_league
 from scrapers.sheet import Row, Sheet
-from storage.records import PLAYER_STATS, BadData, League, Odds, Official, PlayerLine, Report, Status, midday
+from storage.records import (
+    PLAYER_STATS,
+    BadData,
+    League,
+    Odds,
+    Official,
+    PlayerLine,
+    Report,
+    Status,
+    midday,
+    team_totals,
+)
 
 SOURCE = "import"
+FULL_SIDE = 18  # with fewer players, a file is an extract and their sums are not the team's
 LARGEST_FILE = 200_000_000
 TEAM_STATS = (*premier_league.COUNTS, "possession_pct", "shots_inside_box", "touches_opp_box")
 
@@ -156,11 +168,14 @@ def _afl_players(league: League, sheet: Sheet, rows: Sequence[Row]) -> list[Repo
             raise BadData(f"{name} is listed twice in {key}, with different figures")
 
     sheet.each(add, rows)
-    return [replace(report, players=_who_played(lines.values())) for report, lines in matches.values()]
+    return [_with_players(report, lines.values()) for report, lines in matches.values()]
 
 
-def _who_played(lines: Iterable[PlayerLine]) -> tuple[PlayerLine, ...]:
-    return tuple(line for line in lines if line.stats.get("time_on_ground_pct") != 0 or any(line.stats.values()))
+def _with_players(report: Report, lines: Iterable[PlayerLine]) -> Report:
+    played = tuple(line for line in lines if line.stats.get("time_on_ground_pct") != 0 or any(line.stats.values()))
+    sides = ([line for line in played if line.at_home == at_home] for at_home in (True, False))
+    home, away = (team_totals(side) if len(side) >= FULL_SIDE else {} for side in sides)
+    return replace(report, players=played, home_stats=home, away_stats=away)
 
 
 def _layout(sport: str, columns: str, read: Reader) -> Layout:

@@ -1,7 +1,7 @@
 """The sport's nouns: what a source says about a match, and the match that all sources add up to."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from enum import Enum, StrEnum, auto
@@ -83,6 +83,13 @@ class PlayerLine:
     def __post_init__(self) -> None:
         _check_names(self.player_id, self.name)
         _check_figures({**self.stats, "jumper": self.jumper or 0})
+
+
+def team_totals(players: Iterable[PlayerLine]) -> dict[str, float]:
+    """The sums of the statistics that all of one side's players have. Behinds are left out, since some are rushed."""
+    lines = [player.stats for player in players]
+    summed = (stat for stat in AFL_STATS if stat not in ("behinds", "brownlow_votes"))
+    return {stat: sum(line[stat] for line in lines) for stat in summed if lines and all(stat in line for line in lines)}
 
 
 @dataclass(frozen=True, slots=True)
