@@ -7,7 +7,7 @@
 # Built in: afl, epl, championship, bundesliga, laliga, seriea, ligue1.
 competitions:
   afl: {history_from: 2012}
-  epl: {history_from: 2015}
+  epl: {history_from: 2012}
   # Any other league of football-data.co.uk, by its division code:
   # eredivisie: {sport: soccer, division: N1, name: Eredivisie, timezone: Europe/Amsterdam}
 
@@ -19,7 +19,8 @@ competitions:
 # channels:
 #   x: {}
 
-# Sources are on unless switched off here: squiggle, afltables, football_data, premier_league, openfootball.
+# Sources are on unless switched off here:
+# squiggle, afltables, footywire, open_meteo, football_data, premier_league, openfootball.
 # sources:
 #   premier_league: false
 

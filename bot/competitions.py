@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 import yaml
 
 from bot.config import CompetitionConfig, Config, ConfigError, suggestion
-from storage.records import League
+from storage.records import Ground, League
 
 POSTED_MODEL = "tipsheet"
 
@@ -21,15 +21,16 @@ class Sport:
     key: str
     duration: timedelta
     three_way: bool  # whether a draw can be tipped
+    has_players: bool
     opens: int  # the month in which a season takes over from the last
     under_way: int  # the month by which its own source must have it
     sources: tuple[str, ...]
 
 
 SPORTS = {
-    "afl": Sport("afl", timedelta(minutes=150), False, 1, 3, ("squiggle",)),
+    "afl": Sport("afl", timedelta(minutes=150), False, True, 1, 3, ("squiggle",)),
     "soccer": Sport(
-        "soccer", timedelta(hours=2), True, 7, 10, ("football_data", "football_data_fixtures", "openfootball")
+        "soccer", timedelta(hours=2), True, False, 7, 10, ("football_data", "football_data_fixtures", "openfootball")
     ),
 }
 
@@ -82,8 +83,8 @@ def competition(config: Config, key: str) -> Competition:
     if base and (sport.key, division) != (base.get("sport", "soccer"), base.get("division", "")):
         raise ConfigError(f"competitions.{key}: a built-in competition's sport and division cannot be changed")
     sources = given.get("sources", sport.sources)
-    off = {name for name, wanted in config.sources.items() if not wanted}
-    on = tuple(name for name in sources if name.removesuffix("_fixtures") not in off)
+    off = tuple(name for name, wanted in config.sources.items() if not wanted)  # a site's feeds start with its name
+    on = tuple(name for name in sources if not name.startswith(off))
     country = re.sub(r"\d|(?<=^E)C", "", division) or key  # E0, E1 and EC share their clubs
     clubs = built_in()["clubs"].get(country, {})
     league = League(
@@ -96,6 +97,7 @@ def competition(config: Config, key: str) -> Competition:
         double_round_robin=bool(base and division),
         spellings={spelling: club for club, others in clubs.items() for spelling in (club, *others)},
         aliases=config.aliases,
+        grounds={name: Ground(*place) for name, place in built_in()["grounds"].get(country, {}).items()},
     )
     return Competition(
         name=given.get("name", key.replace("_", " ").title()),
@@ -103,7 +105,7 @@ def competition(config: Config, key: str) -> Competition:
         league=league,
         sources=on,
         switched_off=tuple(name for name in sources if name not in on),
-        history_from=given.get("history_from", 2015),
+        history_from=given.get("history_from", 2012),
         match_page_seasons=given.get("match_page_seasons"),
         lead=timedelta(hours=given.get("tips_hours_before", config.tips_hours_before)),
         below=given.get("below"),

@@ -1,6 +1,10 @@
 # The built-in competitions. config.yaml may change the fields that it has in common with these.
 competitions:
-  afl: {name: AFL, sport: afl, timezone: Australia/Melbourne, history_from: 2012, sources: [squiggle, afltables]}
+  afl:
+    name: AFL
+    sport: afl
+    timezone: Australia/Melbourne
+    sources: [squiggle, footywire_teams, open_meteo_forecast, afltables, footywire, open_meteo, squiggle_tips]
   epl:
     name: Premier League
     division: E0
@@ -82,3 +86,35 @@ clubs:
     West Ham: [West Ham United]
     Wigan: [Wigan Athletic]
     Wolves: [Wolverhampton Wanderers]
+
+# Latitude, longitude and whether there is a roof. A match at any other ground has no weather.
+grounds:
+  afl:
+    Adelaide Oval: [-34.92, 138.6]
+    Barossa Oval: [-34.6, 138.89]
+    Bellerive Oval: [-42.88, 147.37]
+    Blacktown: [-33.77, 150.86]
+    Carrara: [-28.01, 153.37]
+    Cazaly's Stadium: [-16.94, 145.75]
+    Docklands: [-37.82, 144.95, true]
+    Eureka Stadium: [-37.54, 143.85]
+    Football Park: [-34.88, 138.5]
+    Gabba: [-27.49, 153.04]
+    Hands Oval: [-33.34, 115.64]
+    Jiangwan Stadium: [31.31, 121.51]
+    Kardinia Park: [-38.16, 144.35]
+    M.C.G.: [-37.82, 144.98]
+    Manuka Oval: [-35.32, 149.13]
+    Marrara Oval: [-12.4, 130.89]
+    Norwood Oval: [-34.92, 138.63]
+    Perth Stadium: [-31.95, 115.89]
+    Princes Park: [-37.78, 144.96]
+    Riverway Stadium: [-19.32, 146.73]
+    S.C.G.: [-33.89, 151.22]
+    Stadium Australia: [-33.85, 151.06]
+    Subiaco: [-31.94, 115.83]
+    Summit Sports Park: [-35.08, 138.89]
+    Sydney Showground: [-33.84, 151.07]
+    Traeger Park: [-23.71, 133.88]
+    Wellington: [-41.27, 174.79]
+    York Park: [-41.43, 147.14]

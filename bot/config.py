@@ -42,7 +42,9 @@ def _not_a_switch(value: Any) -> Any:
 
 
 Hours = Annotated[float, Field(ge=0.25, le=168), BeforeValidator(_not_a_switch)]
-SourceName = Literal["squiggle", "afltables", "football_data", "premier_league", "openfootball"]
+SourceName = Literal[
+    "squiggle", "afltables", "footywire", "open_meteo", "football_data", "premier_league", "openfootball"
+]
 Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
 
 

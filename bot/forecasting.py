@@ -1,5 +1,6 @@
 """Between stored matches and the models' arrays. The daemon, the reports and the backtest all forecast through here."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, time
@@ -9,14 +10,16 @@ import numpy as np
 
 from bot.competitions import Competition
 from models import scoring
+from models.afl.parts import SLOTS, STATS
 from models.model import Fixtures, Floats, Forecast, Ints, Model, Results, walk
 from models.registry import MODELS
-from storage import history, matches
+from storage import history, matches, players
 from storage.database import Database
 from storage.records import Match
 from storage.tips import Tip
 
 SECONDS_A_DAY = 86_400
+USUAL_WEATHER = (0.2, 0.1)  # the share of open-air games that are wet, and windy
 
 
 def model_names(competition: Competition) -> list[str]:
@@ -33,26 +36,25 @@ class Forecaster:
         self.clubs = _numbered(club for match in self.matches for club in (match.home, match.away))
         self.grounds = _numbered(match.venue for match in self.matches)
         self.played = sorted((m for m in self.matches if m.finished), key=lambda m: (m.ends, str(m.home)))
-        self._results = Results(
-            **vars(self.fixtures(self.played)),
-            known=_days(match.ends for match in self.played),
-            scores=_ints(score for m in self.played for score in (m.home_score, m.away_score)).reshape(-1, 2),
-            details={},
-        )
         self._learnt: dict[tuple[str, datetime], Model] = {}
+        self._results: dict[tuple[int, tuple[str, ...]], Results] = {}
+        self._lines: dict[int, dict[str, Floats]] = {}
 
     def tips(self, model: str, listed: Sequence[Match], now: datetime) -> list[Tip]:
         """A match still to come is tipped from what is known at `now`; any other, from the days before its own."""
         moments = [self.moment(match, now) for match in listed]
         if not listed:
             return []
-        if set(moments) == {now}:
-            forecast = self.learnt(model, now).forecast(self.fixtures(listed))
-        else:
-            learner = self._new(model)
-            forecast = walk(learner, self.results(learner.needs), self.fixtures(listed), _days(moments))
+        forecast = self.forecast(model, listed, now)
         rows = zip(listed, moments, *self._figures(forecast), strict=True)
         return [Tip(m.match_id, model, moment, str(m.home), str(m.away), *figures) for m, moment, *figures in rows]
+
+    def forecast(self, model: str, listed: Sequence[Match], now: datetime) -> Forecast:
+        moments, learner = [self.moment(match, now) for match in listed], self._new(model)
+        fixtures = self.fixtures(listed, now if learner.needs else None)
+        if set(moments) == {now}:
+            return self.learnt(model, now).forecast(fixtures)
+        return walk(learner, self.results(learner.needs, self._since(learner, min(moments))), fixtures, _days(moments))
 
     def moment(self, match: Match, now: datetime) -> datetime:
         # Statistics and odds are published overnight, so a match played earlier on the same day would bring them early.
@@ -72,22 +74,77 @@ class Forecaster:
         """The model once it has learnt everything known at `now`."""
         if (model, now) not in self._learnt:
             learner = self._learnt[model, now] = self._new(model)
-            count = int(np.searchsorted(self._results.known, _days([now])[0], side="right"))
-            learner.learn(learner.prepare(self.results(learner.needs)[:count]))
+            results = self.results(learner.needs, self._since(learner, now))
+            learner.learn(
+                learner.prepare(results[: int(np.searchsorted(results.known, _days([now])[0], side="right"))])
+            )
         return self._learnt[model, now]
 
-    def results(self, needs: Iterable[str]) -> Results:
-        names = [name for name in needs if name not in self.without]
-        return replace(self._results, details=history.details(self.db, self.played, names))
+    def results(self, needs: Iterable[str], since: int = 0) -> Results:
+        """The finished matches from a season on, with these details."""
+        names = tuple(name for name in needs if name not in self.without)
+        if (since, names) not in self._results:
+            played = [match for match in self.played if match.season >= since]
+            details = history.details(
+                self.db, played, [name for name in names if name not in ("players", "conditions")]
+            )
+            if "players" in names:
+                if since not in self._lines:
+                    self._lines[since] = players.lines(self.db, played, STATS, SLOTS)
+                details |= self._lines[since]
+            if "conditions" in names:
+                details["conditions"] = self._conditions(played, observed=True)
+            self._results[since, names] = Results(
+                **vars(replace(self.fixtures(played), details=details)),
+                known=_days(match.ends for match in played),
+                scores=_ints(score for m in played for score in (m.home_score, m.away_score)).reshape(-1, 2),
+            )
+        return self._results[since, names]
 
-    def fixtures(self, listed: Sequence[Match]) -> Fixtures:
+    def fixtures(self, listed: Sequence[Match], now: datetime | None = None) -> Fixtures:
+        """Given `now`, with the line-ups and the weather forecasts, in a code that has them."""
+        details = {}
+        if now and self.competition.sport.has_players:
+            details = self._line_ups(listed, now) | {"conditions": self._conditions(listed, observed=False)}
         return Fixtures(
             season=_ints(match.season for match in listed),
             day=_days(match.kickoff for match in listed),
             home=_ints(self.clubs[str(match.home)] for match in listed),
             away=_ints(self.clubs[str(match.away)] for match in listed),
             venue=_ints(self.grounds.get(match.venue or "", -1) for match in listed),
+            details=details,
         )
+
+    def _line_ups(self, listed: Sequence[Match], now: datetime) -> dict[str, Floats]:
+        """The sides named by `now`. In a match that has started, the side that played stands for the one named."""
+        started = np.array([match.cutoff <= now for match in listed])[:, None, None]
+        sides = {name: np.zeros((len(listed), 2, SLOTS)) for name in ("players", "places")}
+        if started.any():
+            sides = {name: values * started for name, values in players.lines(self.db, listed, (), SLOTS).items()}
+        rows = {match.match_id: row for row, match in enumerate(listed) if now < match.cutoff}
+        if named := players.named(self.db, [listed[row] for row in rows.values()], now):
+            numbers = players.numbering(self.db)
+            for player, player_id in named:
+                side = rows[player.match_id], int(player.team == listed[rows[player.match_id]].away)
+                slot = int(sides["places"][side].argmin())
+                sides["players"][side][slot], sides["places"][side][slot] = (
+                    numbers.get(player_id or "", 0),
+                    player.place,
+                )
+        return sides
+
+    def _conditions(self, listed: Sequence[Match], *, observed: bool) -> Floats:
+        """[match, (wet, windy, roofed)]. Unknown weather counts as the usual share of each."""
+        weather = history.conditions(self.db, listed, observed=observed)
+        grounds = self.competition.league.grounds
+        roofs = {name for name, ground in grounds.items() if ground.roof}
+        roofed = np.array([match.venue in roofs for match in listed], np.float64)[:, None]
+        return np.column_stack([np.where(np.isnan(weather), USUAL_WEATHER, weather) * (1 - roofed), roofed])
+
+    def _since(self, model: Model, moment: datetime) -> int:
+        """The first season that is worth a model's time, counted back from the last that had begun."""
+        begun = bisect_right(self.played, moment, key=lambda match: match.ends)
+        return self.played[begun - 1].season - model.memory if begun and model.memory else 0
 
     def _new(self, model: str) -> Model:
         return MODELS[self.competition.sport.key][model](len(self.clubs))
@@ -100,8 +157,18 @@ class Forecaster:
         if forecast.p_score is not None:
             home, away, chance = (part.tolist() for part in scoring.likeliest_scores(forecast.p_score, picks))
             scores = [[f"{h}-{a}" for h, a in zip(home, away, strict=True)], chance]
+        total = [None] * len(picks) if forecast.total is None else forecast.total.tolist()
+        reasons = [[None] * len(picks)] * 3 if forecast.reasons is None else forecast.reasons.T.tolist()
         names = [scoring.PICKS[pick] for pick in picks.tolist()]
-        return [*outcomes.T.tolist(), forecast.mean_margin.tolist(), names, confidence.tolist(), *scores]
+        return [
+            *outcomes.T.tolist(),
+            forecast.mean_margin.tolist(),
+            names,
+            confidence.tolist(),
+            *scores,
+            total,
+            *reasons,
+        ]
 
 
 def _numbered(names: Iterable[str | None]) -> dict[str, int]:

@@ -35,7 +35,8 @@ class Want:
     @property
     def urgent(self) -> bool:
         """Whether tips wait for it. The rest is backfill."""
-        return self.essential or (self.match is None and (self.season.current or self.state.read_at is not None))
+        wanted_now = self.source.urgent and (self.season.current or self.state.read_at is not None)
+        return self.essential or (self.match is None and wanted_now)
 
     @property
     def dated(self) -> datetime:
@@ -93,7 +94,7 @@ def _seasons(db: Database, competition: Competition, now: datetime) -> list[Seas
     for match in matches.load(db, competition.key, first):
         stored[match.season].append(match)
     return [
-        Season(competition.league, year, competition.opening(year + 1), stored[year], year == current, held)
+        Season(competition.league, year, competition.opening(year + 1), stored[year], now, year == current, held)
         for year in range(current, first - 1, -1)
     ]
 
@@ -103,7 +104,7 @@ def _listings(competition: Competition, seasons: list[Season], states: dict[str,
     names = repr((competition.sources, sorted(league.aliases.items()), sorted(league.spellings.items())))
     fingerprint = hashlib.sha256(names.encode()).hexdigest()[:12]
     for source in (SOURCES[name] for name in competition.sources):
-        for season in seasons:
+        for season in seasons[: source.seasons]:
             for page in source.listings(season):
                 state = states.get(page.url) or PageState(league.key, page.url, source.name)
                 yield Want(competition, source, season, page, state, f"{source.version}:{fingerprint}")
@@ -116,8 +117,8 @@ def _match_pages(
         if source.match_pages is None:
             continue
         keys = matches.source_keys(db, source.name)
-        for season in seasons[: competition.match_page_seasons]:
+        for season in seasons[: source.seasons][: competition.match_page_seasons]:
             for match in season.matches:
-                for page in source.match_pages(competition.league, match, keys.get(match.match_id)):
+                for page in source.match_pages(season, match, keys.get(match.match_id)):
                     state = states.get(page.url) or PageState(competition.key, page.url, source.name)
                     yield Want(competition, source, season, page, state, str(source.version), match)

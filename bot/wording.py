@@ -63,6 +63,13 @@ def short_tip(tip: Tip) -> str:
     return f"{tip.winner} by {winning_margin(tip)}" if tip.winner else "Draw"
 
 
+def reasons(tip: Tip) -> str:
+    """The parts of the margin, in points to the side that is tipped."""
+    parts = {"ratings": tip.from_ratings, "ground": tip.from_ground, "players": tip.from_players}
+    sign = -1 if tip.pick == "away" else 1
+    return ", ".join(f"{name} {round(sign * points):+d}" for name, points in parts.items() if points is not None)
+
+
 def winning_margin(tip: Tip) -> int:
     return max(1, round(abs(tip.margin)))
 

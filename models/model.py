@@ -1,7 +1,7 @@
 """The one shape of a model: it learns from results in order, and gives a distribution over each coming match."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
@@ -23,6 +23,12 @@ class Fixtures:
     home: Ints
     away: Ints
     venue: Ints
+    details: dict[str, Floats]  # beforehand, only the named `players` with their `places`, and the `conditions`
+
+    @property
+    def clubs(self) -> Ints:
+        """[match, (home, away)]"""
+        return np.array([self.home, self.away]).T
 
     def __len__(self) -> int:
         return len(self.day)
@@ -37,11 +43,13 @@ class Fixtures:
 
 @dataclass(frozen=True)
 class Results(Fixtures):
-    """Finished matches. Only these carry statistics and odds, so no model can see those of a match that it tips."""
+    """Finished matches. Only they have statistics and odds in `details`, so no model sees those of a match it tips.
+
+    A statistic is [match, (home, away)], and NaN is not recorded.
+    """
 
     known: Floats  # when each result became known, in rising order
     scores: Ints  # [match, (home, away)]
-    details: dict[str, Floats]  # a statistic is [match, (home, away)]; NaN is not recorded
 
     @property
     def margin(self) -> Ints:
@@ -55,6 +63,8 @@ class Forecast:
     margins: Ints  # home less away
     p_margin: Floats  # [match, margin]
     p_score: Floats | None = None  # [match, home score, away score]
+    total: Floats | None = None  # the two sides' expected points together
+    reasons: Floats | None = None  # [match, (ratings, ground and travel, ins and outs)], adding up to the margin
 
     @classmethod
     def from_scores(cls, p_score: Floats) -> Self:
@@ -68,9 +78,11 @@ class Forecast:
 
     @classmethod
     def joined(cls, parts: Sequence[Self], order: Ints) -> Self:
-        grids = [part.p_score for part in parts if part.p_score is not None]
-        p_margin = np.concatenate([part.p_margin for part in parts])[order]
-        return cls(parts[0].margins, p_margin, np.concatenate(grids)[order] if grids else None)
+        columns: list[Any] = [
+            None if column[0] is None else np.concatenate(column)[order]
+            for column in zip(*([*vars(part).values()][1:] for part in parts), strict=True)
+        ]
+        return cls(parts[0].margins, *columns)
 
     @property
     def outcomes(self) -> Floats:
@@ -84,6 +96,7 @@ class Forecast:
 
 class Model(ABC):
     needs: tuple[str, ...] = ()  # the details that it can use; any of them may be missing
+    memory: int | None = None  # how many earlier seasons are worth its time; None for all
 
     def prepare(self, results: Results) -> Results:
         """Work out, once and for all matches, the details that `learn` wants. No row may depend on another."""
@@ -120,6 +133,26 @@ def walk(model: Model, results: Results, fixtures: Fixtures, as_of: Floats) -> F
         parts.append(model.forecast(queue[start:end]))
         learnt = count
     return Forecast.joined(parts, np.argsort(order))
+
+
+def by_day(results: Results) -> Iterator[Results]:
+    """Runs of results from one day of one season."""
+    days = results.season * 1e6 + np.floor(results.day)
+    edges = (np.flatnonzero(days[1:] != days[:-1]) + 1).tolist()
+    if edges:
+        yield from (results[start:end] for start, end in zip([0, *edges], [*edges, len(results)], strict=True))
+    elif len(results):
+        yield results
+
+
+def kalman_update(mean: Floats, covariance: Floats, design: Floats, surprise: Floats, noise: Floats) -> None:
+    """In place, for `design @ state` having been observed `surprise` above its mean."""
+    spread = design @ covariance
+    innovation = spread @ design.T
+    innovation.flat[:: len(noise) + 1] += noise
+    gain = np.linalg.inv(innovation) @ spread
+    mean += gain.T @ surprise
+    covariance -= spread.T @ gain
 
 
 @cache

@@ -3,14 +3,15 @@
 from functools import partial
 
 from models import movam
-from models.afl.margin_rating import MarginRating
+from models.afl.ratings import Ratings
+from models.afl.soldier import Soldier
 from models.model import ModelFactory
 from models.soccer.affirmation import SelfAffirmation
 from models.soccer.dynamic import DynamicRatings
 from models.soccer.spiegelhalter import Spiegelhalter
 
 MODELS: dict[str, dict[str, ModelFactory]] = {
-    "afl": {"tipsheet": MarginRating, "movam": partial(movam.Movam, movam.AFL)},
+    "afl": {"tipsheet": Ratings, "soldier": Soldier, "movam": partial(movam.Movam, movam.AFL)},
     "soccer": {
         "tipsheet": DynamicRatings,
         "spiegelhalter": Spiegelhalter,

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import PurePosixPath
-from zoneinfo import ZoneInfo
 
-from lxml import etree
+from scrapers.markup import Element, parse_html, text_of
+from scrapers.source import Page, Season, Source, expecting, match_schedule
+from scrapers.squiggle import MELBOURNE
+from storage.records import AFL_STATS, BadData, Match, Official, PlayerLine, Report, Status, midday, team_totals
 
-from scrapers.source import Page, Source, expecting, match_schedule
-from storage.records import AFL_STATS, BadData, League, Match, Official, PlayerLine, Report, Status, midday, team_totals
-
-MELBOURNE = ZoneInfo("Australia/Melbourne")
 CLUBS_BY_CODE = (
     "Adelaide", "Brisbane Bears", "Carlton", "Collingwood", "Essendon", "Fitzroy", "Western Bulldogs", "Fremantle",
     "Geelong", "Hawthorn", "Melbourne", "North Melbourne", "Port Adelaide", "Richmond", "St Kilda", "Sydney",
@@ -22,13 +20,11 @@ COLUMNS = dict(zip(HEADINGS.split(), (*AFL_STATS, "time_on_ground_pct"), strict=
 SUBSTITUTED = {"↑": "on", "↓": "off"}
 UPDATED_AFTER = timedelta(hours=12)
 
-Element = etree._Element
 
-
-def match_pages(league: League, match: Match, _: str | None) -> Iterator[Page]:
+def match_pages(season: Season, match: Match, _: str | None) -> Iterator[Page]:
     if match.home and match.away and (match.finished or match.awaited):
         low, high = sorted(_code(club, match.season) for club in (match.home, match.away))
-        name = f"{low:02}{high:02}{league.day(match.kickoff):%Y%m%d}"
+        name = f"{low:02}{high:02}{season.league.day(match.kickoff):%Y%m%d}"
         url = f"https://afltables.com/afl/stats/games/{match.season}/{name}.html"
         yield Page(url, parse_match, match_schedule(match), appears=match.ends + UPDATED_AFTER)
 
@@ -42,11 +38,11 @@ def _code(club: str, season: int) -> int:
 def parse_match(content: bytes) -> list[Report]:
     """The sides come in the page's order, which in old finals is the winner first."""
     with expecting("an AFL Tables match page"):
-        page = etree.fromstring(content, etree.HTMLParser())
+        page = parse_html(content)
         about, first, second, *others = page.xpath("//table[.//b[starts-with(., 'Round')]]")[0].iter("tr")
-        day = datetime.strptime(re.findall(r"\d+-\w{3}-\d{4}", _text(about))[0], "%d-%b-%Y").replace(tzinfo=MELBOURNE)
-        crowd = re.search(r"Attendance:\s*(\d+)", _text(about))
-        umpires = [_text(link) for row in others if "umpire" in _text(row[0]).lower() for link in row.iter("a")]
+        day = datetime.strptime(re.findall(r"\d+-\w{3}-\d{4}", text_of(about))[0], "%d-%b-%Y").replace(tzinfo=MELBOURNE)
+        crowd = re.search(r"Attendance:\s*(\d+)", text_of(about))
+        umpires = [text_of(link) for row in others if "umpire" in text_of(row[0]).lower() for link in row.iter("a")]
         tables = page.xpath("//table[thead/tr/th[contains(., 'Match Statistics')]]")
         recorded = _recorded(tables)
         (home, home_score, home_stats, home_players), (away, away_score, away_stats, away_players) = (
@@ -75,9 +71,9 @@ def parse_match(content: bytes) -> list[Report]:
 def _side(
     scores: Element, table: Element, recorded: set[str], *, at_home: bool
 ) -> tuple[str, int, dict[str, float], list[PlayerLine]]:
-    club = _text(scores[0])
-    goals, behinds, score = map(int, _text(scores[-1]).split("."))  # the last column allows for extra time
-    if not _text(table.findall("thead/tr")[0]).startswith(club):
+    club = text_of(scores[0])
+    goals, behinds, score = map(int, text_of(scores[-1]).split("."))  # the last column allows for extra time
+    if not text_of(table.findall("thead/tr")[0]).startswith(club):
         raise BadData(f"the statistics of {club} are not where they should be")
     players = []
     for row, figures in _rows(table):
@@ -89,8 +85,8 @@ def _side(
 
 
 def _player(row: Element, stats: dict[str, float], at_home: bool) -> PlayerLine:
-    number, link = _text(row[0]), row[1].findall("a")[0]
-    surname, _, given = _text(link).partition(", ")
+    number, link = text_of(row[0]), row[1].findall("a")[0]
+    surname, _, given = text_of(link).partition(", ")
     jumper = re.match(r"\d+", number)
     return PlayerLine(
         at_home=at_home,
@@ -115,19 +111,15 @@ def _recorded(tables: list[Element]) -> set[str]:
 
 
 def _columns(table: Element) -> dict[int, str]:
-    headings = [_text(cell) for cell in table.findall("thead/tr")[-1]]
+    headings = [text_of(cell) for cell in table.findall("thead/tr")[-1]]
     return {index: COLUMNS[heading] for index, heading in enumerate(headings) if heading in COLUMNS}
 
 
 def _rows(table: Element) -> Iterator[tuple[Element, dict[str, float]]]:
     columns = _columns(table)
     for row in table.iterfind("tbody/tr"):
-        cells = [_text(cell) for cell in row]
+        cells = [text_of(cell) for cell in row]
         yield row, {stat: int(cells[index]) for index, stat in columns.items() if cells[index]}
-
-
-def _text(element: Element) -> str:
-    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
 
 
 SOURCE = Source("afltables", match_pages=match_pages)

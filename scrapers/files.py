@@ -17,7 +17,9 @@ from storage.records import (
     Official,
     PlayerLine,
     Report,
+    RivalTip,
     Status,
+    Weather,
     midday,
     team_totals,
 )
@@ -152,6 +154,25 @@ def _afl_odds(league: League, row: Row) -> Report:
     return replace(_afl_match(league, row), odds=tuple(odds for odds in given if odds.home or odds.line is not None))
 
 
+def _afl_weather(league: League, row: Row) -> Report:
+    rain, wind = row.number("rain_mm"), row.number("wind_max_kmh")
+    weather = None if rain is None or wind is None else Weather(rain / 24, wind, row.number("temp_mean_c"))
+    return replace(_afl_match(league, row), weather=weather)
+
+
+def _afl_rivals(league: League, sheet: Sheet, rows: Sequence[Row]) -> list[Report]:
+    matches: dict[str, tuple[Report, dict[str, RivalTip]]] = {}
+
+    def add(row: Row) -> None:
+        if (key := row.text("match_id")) not in matches:
+            matches[key] = _afl_match(league, row), {}
+        if (percent := row.number("home_confidence")) is not None:
+            matches[key][1][row.text("source")] = RivalTip(row.text("source"), percent / 100, row.number("home_margin"))
+
+    sheet.each(add, rows)
+    return [replace(report, rivals=tuple(tips.values())) for report, tips in matches.values()]
+
+
 def _afl_players(league: League, sheet: Sheet, rows: Sequence[Row]) -> list[Report]:
     columns = [(stat, stat) for stat in PLAYER_STATS if sheet.has(stat)]
     matches: dict[str, tuple[Report, dict[tuple[bool, str], PlayerLine]]] = {}
@@ -191,4 +212,6 @@ LAYOUTS = (
     _layout("afl", "season date home_team away_team home_score away_score", _by_row(_afl_result)),
     _layout("afl", "match_id is_home player_id kicks", _afl_players),
     _layout("afl", "match_id home_odds_close away_odds_close", _by_row(_afl_odds)),
+    _layout("afl", "match_id rain_mm wind_max_kmh", _by_row(_afl_weather)),
+    _layout("afl", "match_id source home_confidence", _afl_rivals),
 )

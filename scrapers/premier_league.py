@@ -11,7 +11,7 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule, match_schedule
-from storage.records import BadData, Covers, League, Match, Official, Report, Stats, Status
+from storage.records import BadData, Covers, Match, Official, Report, Stats, Status
 
 API = "https://sdp-prem-prod.premier-league-prod.pulselive.com/api"
 NAME = "premier_league"
@@ -52,11 +52,9 @@ def listings(season: Season) -> Iterator[Page]:
     yield Page(url, partial(parse_matches, season.year), schedule, Covers.SEASON, partial(_next_part, url))
 
 
-def match_pages(_: League, match: Match, key: str | None) -> Iterator[Page]:
+def match_pages(_: Season, match: Match, key: str | None) -> Iterator[Page]:
     if key and match.finished:
-        about = Report(
-            source=NAME, season=match.season, home=match.home, away=match.away, kickoff=match.kickoff, key=key
-        )
+        about = Report.about(match, NAME)
         page = partial(Page, schedule=match_schedule(match), appears=match.ends + timedelta(minutes=30))
         yield page(f"{API}/v3/matches/{quote(key, safe='')}/stats", partial(parse_stats, about))
         yield page(f"{API}/v1/matches/{quote(key, safe='')}/officials", partial(parse_officials, about))

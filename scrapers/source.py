@@ -37,6 +37,7 @@ class Season:
     year: int
     closes: datetime  # when the next one takes over
     matches: Sequence[Match]
+    now: datetime
     current: bool
     held: bool  # some fixtures are missing from `matches`, because their clubs are unclear
 
@@ -55,8 +56,10 @@ class Page:
 class Source:
     name: str
     listings: Callable[[Season], Iterable[Page]] = lambda _: ()
-    match_pages: Callable[[League, Match, str | None], Iterable[Page]] | None = None  # given the source's id for it
+    match_pages: Callable[[Season, Match, str | None], Iterable[Page]] | None = None  # given the source's id for it
     obeys_robots: bool = True  # a documented API goes by its own terms instead
+    urgent: bool = True  # whether tips wait for its listings of this season
+    seasons: int | None = None  # how many are worth fetching, counting this one; None for all
     version: int = 1  # raise it after mending a parser, and the archived pages are read again
 
 

@@ -1,6 +1,7 @@
-"""Squiggle: the AFL's fixture and results."""
+"""Squiggle: the AFL's fixture and results, and other forecasters' tips."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
@@ -8,10 +9,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule
-from storage.records import BadData, Covers, Report, Stats, Status, midday
+from storage.records import BadData, Covers, Report, RivalTip, Stats, Status, midday
 
 MELBOURNE = ZoneInfo("Australia/Melbourne")
 EARLIEST_REAL_HOUR = 6  # a game with no time yet is listed in the small hours
+FIRST_TIPS = 2017
 GROUNDS = {
     "Adelaide Arena at Jiangwan Stadium": "Jiangwan Stadium",
     "Adelaide Hills": "Summit Sports Park",
@@ -76,4 +78,52 @@ def _kicking(game: dict[str, Any], side: str) -> Stats:
     return {"goals": goals, "behinds": behinds}
 
 
+def tip_listings(season: Season) -> Iterator[Page]:
+    """This season a round at a time, to keep the answers small."""
+    url = f"https://api.squiggle.com.au/?q=tips;year={season.year}"
+    if not season.current:
+        if season.year >= FIRST_TIPS and season.matches:
+            yield Page(url, parse_tips, lambda _: None)
+        return
+    games = defaultdict(list)
+    for match in season.matches:
+        if match.decided and (match.finished or match.awaited):
+            games[match.round].append(match)
+    for number, listed in games.items():
+        schedule = partial(_until, max(match.ends for match in listed))
+        yield Page(f"{url};round={number}", parse_tips, schedule, appears=listed[0].kickoff - timedelta(days=2))
+
+
+def _until(end: datetime, last: datetime) -> datetime | None:
+    return None if last >= end else min(end, last + timedelta(days=1))
+
+
+def parse_tips(content: bytes) -> list[Report]:
+    with expecting("Squiggle's list of tips"):
+        games = defaultdict(list)
+        for tip in json.loads(content)["tips"]:
+            if tip["hteam"] and tip["ateam"] and tip["hconfidence"] is not None:
+                games[tip["year"], tip["date"], tip["hteam"], tip["ateam"]].append(tip)
+        reports = [
+            Report(
+                source="squiggle_tips",
+                season=year,
+                kickoff=datetime.fromisoformat(start).replace(tzinfo=MELBOURNE),
+                home=home,
+                away=away,
+                rivals=tuple(map(_rival, tips)),
+            )
+            for (year, start, home, away), tips in games.items()
+        ]
+    if not reports:
+        raise Absent("no tips")
+    return reports
+
+
+def _rival(tip: dict[str, Any]) -> RivalTip:
+    margin = tip.get("hmargin")
+    return RivalTip(tip["source"].strip(), float(tip["hconfidence"]) / 100, None if margin is None else float(margin))
+
+
 SOURCE = Source("squiggle", listings, obeys_robots=False)
+TIPS_SOURCE = Source("squiggle_tips", tip_listings, obeys_robots=False, urgent=False)

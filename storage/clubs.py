@@ -21,6 +21,8 @@ CLUB_COLUMNS = {
     "team_stats": ("team",),
     "player_stats": ("team",),
     "ratings": ("team",),
+    "named_sides": ("team",),
+    "player_form": ("team",),
 }
 
 

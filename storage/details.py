@@ -1,21 +1,33 @@
-"""Statistics, officials and odds. Each source's are kept apart and replaced whole; the views choose among them."""
+"""Statistics, odds and other details. Each source's are kept apart and replaced whole; the views choose among them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 
+from storage import players
 from storage.database import Database, Row, among, as_row
-from storage.records import Match, Odds, Report
+from storage.events import Change
+from storage.records import Match, NamedPlayer, Odds, PlayerLine, Report, RivalTip
+
+CHANGES = {"named_sides": Change.TEAMS, "weather": Change.WEATHER, "rival_tips": Change.RIVALS}
+RENAMED = re.compile(r"(?<=\D)0$")  # AFL Tables adds a 0 to a player's page when his first namesake debuts
 
 
-def store(db: Database, source: str, described: Sequence[tuple[Match, Report]]) -> set[int]:
-    """Write what is new or different, and return the ids of the matches that it touched."""
+def store(db: Database, source: str, described: Sequence[tuple[Match, Report]], now: datetime) -> dict[int, Change]:
+    """Write what is new or different, and return the change to each match that it touched."""
     tables: dict[str, dict[int, list[Row]]] = defaultdict(dict)
     for match, report in described:
         for table, rows in _rows(match, report):
             if rows:
                 tables[table][match.match_id] = [{"match_id": match.match_id, "source": source, **row} for row in rows]
-    return set().union(*(_replace(db, table, source, rows) for table, rows in tables.items()))
+    touched = {table: _replace(db, table, source, rows) for table, rows in tables.items()}
+    if touched.get("named_sides"):
+        db.run("UPDATE store.named_sides SET named_at = ? WHERE named_at IS NULL", now)
+    if touched.get("player_stats"):
+        players.link(db, touched["player_stats"])
+    return {match_id: CHANGES.get(table, Change.STATISTICS) for table, ids in touched.items() for match_id in ids}
 
 
 def _rows(match: Match, report: Report) -> Iterator[tuple[str, list[Row]]]:
@@ -23,14 +35,22 @@ def _rows(match: Match, report: Report) -> Iterator[tuple[str, list[Row]]]:
     yield "team_stats", [{"team": team, "stat": k, "value": v} for team, stats in sides for k, v in stats.items()]
     yield "officials", [as_row(official) for official in report.officials]
     yield "odds", [as_row(odds if report.home == match.home else _turned(odds)) for odds in report.odds]
+    yield "rival_tips", [as_row(tip if report.home == match.home else _reversed(tip)) for tip in report.rivals]
+    yield "weather", [as_row(report.weather, conditions=report.weather.conditions)] if report.weather else []
+
+    def who(player: PlayerLine | NamedPlayer) -> dict[str, object]:
+        team = report.home if player.at_home else report.away
+        return {"team": team, "player_id": RENAMED.sub("", player.player_id), "player": player.name}
+
     yield (
         "player_stats",
-        [
-            {"team": report.home if line.at_home else report.away, "player_id": line.player_id, "player": line.name}
-            | {"jumper": line.jumper, "sub": line.sub, **line.stats}
-            for line in report.players
-        ],
+        [who(line) | {"jumper": line.jumper, "sub": line.sub, **line.stats} for line in report.players],
     )
+    yield "named_sides", [who(player) | {"place": player.place} for player in report.named]
+
+
+def _reversed(tip: RivalTip) -> RivalTip:
+    return replace(tip, p_home=1 - tip.p_home, margin=tip.margin and -tip.margin)
 
 
 def _turned(odds: Odds) -> Odds:
@@ -54,10 +74,10 @@ def _replace(db: Database, table: str, source: str, fresh: dict[int, list[Row]])
 
 
 def _dropped(table: str, old: list[Row], new: list[Row]) -> list[Row]:
-    key = {"team_stats": ("stat",), "odds": ("bookmaker", "closing")}.get(table, ())
+    key = {"team_stats": ("stat",), "odds": ("bookmaker", "closing"), "rival_tips": ("tipster",)}.get(table, ())
     given = {tuple(row[column] for column in key) for row in new}
     return [row for row in old if tuple(row[column] for column in key) not in given]
 
 
 def _contents(rows: list[Row]) -> set[frozenset[tuple[str, object]]]:
-    return {frozenset(item for item in row.items() if item[1] is not None) for row in rows}
+    return {frozenset(item for item in row.items() if item[1] is not None and item[0] != "named_at") for row in rows}

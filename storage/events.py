@@ -13,6 +13,9 @@ class Change(StrEnum):
     RESULT = "result_in"
     CORRECTION = "result_corrected"
     STATISTICS = "statistics_in"
+    TEAMS = "teams_named"
+    WEATHER = "weather_in"
+    RIVALS = "rival_tips_in"
     ROUND = "round_complete"
 
 

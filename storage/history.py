@@ -31,30 +31,55 @@ def team_stats(db: Database, matches: Sequence[Match], stats: list[str]) -> Floa
                      arg_min(value, {TRUST}) AS value
               FROM store.team_stats JOIN store.matches USING (match_id)
               WHERE competition = $1 AND list_contains($2, stat) AND team IN (home, away) GROUP BY ALL"""
-    found, table = _rows(db, matches, sql, stats), np.full((len(stats), len(matches), 2), np.nan)
+    found, table = columns(db, matches, sql, stats), np.full((len(stats), len(matches), 2), np.nan)
     if found:
         table[found["stat"], found["row"], found["side"]] = found["value"]
     return table
 
 
-def prices(db: Database, matches: Sequence[Match], bookmakers: Sequence[str] = BOOKMAKERS) -> Floats:
+def prices(db: Database, matches: Sequence[Match]) -> Floats:
     """[(early, closing), match, bookmaker, price]"""
-    columns = ", ".join(f"""coalesce(arg_min(o."{name}", {TRUST}), 'nan') AS "{name}" """ for name in PRICES)
-    sql = f"""SELECT match_id, closing::INTEGER AS closing, list_position($2, bookmaker) - 1 AS bookmaker, {columns}
+    chosen = ", ".join(f"""coalesce(arg_min(o."{name}", {TRUST}), 'nan') AS "{name}" """ for name in PRICES)
+    sql = f"""SELECT match_id, closing::INTEGER AS closing, list_position($2, bookmaker) - 1 AS bookmaker, {chosen}
               FROM store.odds o JOIN store.matches USING (match_id)
               WHERE competition = $1 AND list_contains($2, bookmaker) GROUP BY ALL"""
-    found = _rows(db, matches, sql, list(bookmakers))
-    table = np.full((2, len(matches), len(bookmakers), len(PRICES)), np.nan)
+    found = columns(db, matches, sql, list(BOOKMAKERS))
+    table = np.full((2, len(matches), len(BOOKMAKERS), len(PRICES)), np.nan)
     if found:
         table[found["closing"], found["row"], found["bookmaker"]] = np.column_stack([found[name] for name in PRICES])
     return table
 
 
-def _rows(db: Database, matches: Sequence[Match], sql: str, names: list[str]) -> dict[str, NDArray[np.int64]]:
-    """A query's columns for these matches alone, with each one's position among them as `row`."""
+def conditions(db: Database, matches: Sequence[Match], *, observed: bool) -> Floats:
+    """[match, (wet, windy)], or NaN. Forecasts alone, unless what was `observed` may be used."""
+    sql = f"""SELECT match_id, arg_min(conditions, {TRUST}) = 'wet' AS wet,
+                     arg_min(conditions, {TRUST}) = 'windy' AS windy
+              FROM store.weather JOIN store.matches USING (match_id)
+              WHERE competition = $1 AND ($2 OR source = 'open_meteo_forecast') GROUP BY ALL"""
+    found, table = columns(db, matches, sql, observed), np.full((len(matches), 2), np.nan)
+    if found:
+        table[found["row"]] = np.column_stack([found["wet"], found["windy"]])
+    return table
+
+
+def rival_tips(db: Database, matches: Sequence[Match]) -> dict[str, Floats]:
+    """Each tipster's [match, (p_home, margin)], or NaN."""
+    sql = f"""SELECT match_id, tipster, arg_min(p_home, {TRUST}) AS p_home,
+                     coalesce(arg_min(margin, {TRUST}), 'nan') AS margin
+              FROM store.rival_tips JOIN store.matches USING (match_id) WHERE competition = $1 GROUP BY ALL"""
+    if not (found := columns(db, matches, sql)):
+        return {}
+    names, tipster = np.unique(found["tipster"].astype(str), return_inverse=True)
+    table = np.full((len(names), len(matches), 2), np.nan)
+    table[tipster, found["row"]] = np.column_stack([found["p_home"], found["margin"]])
+    return dict(zip(names.tolist(), table, strict=True))
+
+
+def columns(db: Database, matches: Sequence[Match], sql: str, *parameters: object) -> dict[str, NDArray[np.int64]]:
+    """A query's columns for these matches alone, with each one's position as `row`. $1 is their competition."""
     if not matches:
         return {}
-    found = db.connection.execute(sql, [matches[0].competition, names]).fetchnumpy()
+    found = db.connection.execute(sql, [matches[0].competition, *parameters]).fetchnumpy()
     ids, wanted = np.asarray(found["match_id"]), np.array([match.match_id for match in matches])
     position = np.full(max(wanted.max(), ids.max(initial=0)) + 1, -1)
     position[wanted] = np.arange(len(wanted))

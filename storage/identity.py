@@ -44,9 +44,14 @@ def identify(league: League, reports: Sequence[Report], matches: Sequence[Match]
             return hosted
         return [m for m in hosted if not m.finished and m.kickoff < report.kickoff + BROUGHT_FORWARD]
 
+    def same_round(report: Report) -> list[Match]:
+        """Team sheets have no date, and in the finals no number. They matter only before the match."""
+        coming = [m for m in same_clubs(report) if m.awaited]
+        return [m for m in coming if m.round == report.round or (report.round is None and "Round" not in m.round_name)]
+
     found, taken = [0] * len(reports), set[int]()
     evidence: tuple[Callable[[Report], list[Match]], ...] = (same_key_and_clubs, same_day, moved, same_key)
-    for candidates in evidence:
+    for candidates in (same_round,) if reports[0].named else evidence:
         for index, report in enumerate(reports):
             if not found[index]:
                 found[index] = next((m.match_id for m in candidates(report) if m.match_id not in taken), 0)

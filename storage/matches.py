@@ -66,8 +66,8 @@ def store(
             outcome.held |= unclear
             if not unclear:
                 home, away = (club[name] if name else None for name in (report.home, report.away))
-                seasons[report.season].append(replace(report, home=home, away=away))
-        for number, listed in sorted(seasons.items()):
+                seasons[report.season, report.source].append(replace(report, home=home, away=away))
+        for (number, _), listed in sorted(seasons.items()):
             season = _Season(db, league, number, [match for match in matches if match.season == number])
             lost = sum(claim.source == listed[0].source and not claim.stale for claim in season.claims.values()) - len(
                 listed
@@ -122,9 +122,11 @@ class _Season:
             self.withdraw(source, {match_id for match_id, _ in placed}, covers)
         outcome.stored += len(placed)
         outcome.changed |= self.save(now)
-        detailed = details.store(self.db, source, [(self.matches[match_id], report) for match_id, report in placed])
-        events.record(self.db, (_event(Change.STATISTICS, self.matches[m]) for m in sorted(detailed)), now)
-        outcome.changed |= detailed
+        detailed = details.store(
+            self.db, source, [(self.matches[match_id], report) for match_id, report in placed], now
+        )
+        events.record(self.db, (_event(kind, self.matches[m]) for m, kind in sorted(detailed.items())), now)
+        outcome.changed |= detailed.keys()
 
     def withdraw(self, source: str, keep: set[int], covers: Covers) -> None:
         for key, claim in list(self.claims.items()):

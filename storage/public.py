@@ -79,7 +79,7 @@ def _copy(db: Database, path: Path) -> None:
 
 
 def _create_views(db: Database) -> None:
-    """Run the files in views/, and store their comments. A column is described where its name first appears with one."""
+    """Run the files in views/, and store their comments. An undescribed column takes its namesake's."""
     db.run(f"CREATE TABLE store.trust AS FROM unnest({list(FACTS)}) WITH ORDINALITY AS t(source, rank)")
     script = "\n".join(path.read_text(encoding="utf-8") for path in sorted(VIEWS.glob("*.sql")))
     described: dict[str, str] = {}

@@ -13,9 +13,13 @@ AFL_STATS = (
     "clearances", "clangers", "frees_for", "frees_against", "brownlow_votes", "contested_possessions",
     "uncontested_possessions", "contested_marks", "marks_inside_50", "one_percenters", "bounces", "goal_assists",
 )  # fmt: skip
-PLAYER_STATS = (*AFL_STATS, "time_on_ground_pct", "supercoach", "metres_gained")
+PLAYER_STATS = (
+    *AFL_STATS, "time_on_ground_pct", "supercoach", "metres_gained", "effective_disposals", "centre_clearances",
+    "score_involvements", "turnovers", "intercepts", "tackles_inside_50",
+)  # fmt: skip
 SIGNED_STATS = frozenset({"supercoach", "metres_gained"})
 LONGEST_NAME = 80
+WET_MM_PER_HOUR, WINDY_KMH = 0.15, 30
 HALF_DAY = timedelta(hours=12)
 
 Stats = Mapping[str, float]
@@ -46,6 +50,13 @@ class Covers(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Ground:
+    latitude: float
+    longitude: float
+    roof: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class League:
     """What storage and sources need to know of a competition."""
 
@@ -58,6 +69,7 @@ class League:
     double_round_robin: bool = False
     spellings: Mapping[str, str] = field(default_factory=dict)  # built in
     aliases: Mapping[str, str] = field(default_factory=dict)  # the user's, which override all others
+    grounds: Mapping[str, Ground] = field(default_factory=dict)
 
     def introduces(self, source: str) -> bool:
         return source.removesuffix("_fixtures") == self.introducer
@@ -90,6 +102,47 @@ def team_totals(players: Iterable[PlayerLine]) -> dict[str, float]:
     lines = [player.stats for player in players]
     summed = (stat for stat in AFL_STATS if stat not in ("behinds", "brownlow_votes"))
     return {stat: sum(line[stat] for line in lines) for stat in summed if lines and all(stat in line for line in lines)}
+
+
+@dataclass(frozen=True, slots=True)
+class NamedPlayer:
+    at_home: bool
+    player_id: str
+    name: str
+    place: float  # 1, or less on an extended bench
+
+    def __post_init__(self) -> None:
+        _check_names(self.player_id, self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Weather:
+    rain_mm_per_hour: float
+    wind_kmh: float
+    temperature_c: float | None
+
+    def __post_init__(self) -> None:
+        _check_figures(
+            {"rain": self.rain_mm_per_hour, "wind": self.wind_kmh, "kelvin": 273 + (self.temperature_c or 0)}
+        )
+
+    @property
+    def conditions(self) -> str:
+        return "wet" if self.rain_mm_per_hour >= WET_MM_PER_HOUR else "windy" if self.wind_kmh >= WINDY_KMH else "dry"
+
+
+@dataclass(frozen=True, slots=True)
+class RivalTip:
+    """Another forecaster's tip. It is only ever compared with ours."""
+
+    tipster: str
+    p_home: float
+    margin: float | None
+
+    def __post_init__(self) -> None:
+        _check_names(self.tipster)
+        if not (0 <= self.p_home <= 1 and abs(self.margin or 0) < 400):
+            raise BadData(f"{self.tipster} has an impossible tip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +191,14 @@ class Report:
     players: tuple[PlayerLine, ...] = ()
     officials: tuple[Official, ...] = ()
     odds: tuple[Odds, ...] = ()
+    named: tuple[NamedPlayer, ...] = ()  # such a report is placed by its round, not its date
+    weather: Weather | None = None
+    rivals: tuple[RivalTip, ...] = ()
+
+    @classmethod
+    def about(cls, match: "Match", source: str) -> Self:
+        """An empty report, for a page that does not say which match it is about."""
+        return cls(source=source, season=match.season, home=match.home, away=match.away, kickoff=match.kickoff)
 
     def __post_init__(self) -> None:
         _check_names(self.home, self.away, self.key, self.round_name, self.venue)

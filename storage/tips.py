@@ -25,6 +25,10 @@ class Tip:
     confidence: float
     score: str | None
     p_score: float | None
+    total: float | None = None
+    from_ratings: float | None = None  # the parts of the margin
+    from_ground: float | None = None
+    from_players: float | None = None
 
     @property
     def winner(self) -> str | None:

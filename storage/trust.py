@@ -9,8 +9,11 @@ from storage.records import HALF_DAY, League, Match, Status
 
 # Sides, date, ground and round. AFL Tables is left out: it renumbers rounds and lists old finals winner first.
 FIXTURES = ("squiggle", "premier_league", "football_data", "import", "football_data_fixtures", "openfootball")
-# Scores, attendance, statistics, officials and odds.
-FACTS = ("afltables", *FIXTURES)
+# Scores, attendance, statistics, officials, odds and weather.
+FACTS = (
+    "afltables", "open_meteo", "squiggle_tips", *FIXTURES, "footywire", "footywire_advanced", "footywire_teams",
+    "open_meteo_forecast",
+)  # fmt: skip
 SAME_DAY = timedelta(hours=30)  # loose enough for time zones, and for a date with no time
 UNNUMBERED = -1
 

@@ -20,10 +20,16 @@ class Job:
 BOOKKEEPING = (
     Job("mark", results.mark, (Change.RESULT, Change.CORRECTION, Change.FIXTURE)),
     Job("rate", results.rate, (Change.ROUND, Change.CORRECTION)),
+    Job("form", results.rank_players, (Change.STATISTICS,)),
 )
 JOBS = (
     *BOOKKEEPING,
-    Job("tip", tip.revise, (Change.RESULT, Change.CORRECTION, Change.FIXTURE, Change.STATISTICS), timed=True),
+    Job(
+        "tip",
+        tip.revise,
+        (Change.RESULT, Change.CORRECTION, Change.FIXTURE, Change.STATISTICS, Change.TEAMS, Change.WEATHER),
+        timed=True,
+    ),
     Job("review", review.post_reviews, timed=True),
     Job("announce", announce.post_tips, timed=True),
 )

@@ -1,11 +1,12 @@
-"""What follows from results: the marks of the tips, and the ratings."""
+"""What follows from results: the marks of the tips, the ratings and the players' form."""
 
 from collections.abc import Sequence
 
 from bot.forecasting import model_names
 from bot.jobs.context import Context
 from bot.marking import marked
-from storage import matches, rounds, tips
+from bot.players import PlayerForm
+from storage import matches, players, rounds, tips
 from storage.events import Event
 
 
@@ -29,3 +30,8 @@ def rate(context: Context, _: Sequence[Event]) -> None:
         for model in model_names(context.competition):
             ratings = context.forecaster.ratings(model, season, context.now)
             tips.replace_ratings(context.db, context.competition.key, season, number, model, ratings, context.now)
+
+
+def rank_players(context: Context, _: Sequence[Event]) -> None:
+    if context.competition.sport.has_players and (ranking := PlayerForm(context.forecaster, context.now).ranking()):
+        players.replace_form(context.db, ranking)

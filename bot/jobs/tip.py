@@ -32,4 +32,7 @@ def revise(context: Context, news: Sequence[Event]) -> None:
 def _differs(new: Tip, old: Tip | None) -> bool:
     if old is None or (new.pick, new.score) != (old.pick, old.score):
         return True
-    return max(abs(new.p_home - old.p_home), abs(new.p_away - old.p_away)) >= NOTICEABLE
+    return (
+        max(abs(new.p_home - old.p_home), abs(new.p_away - old.p_away)) >= NOTICEABLE
+        or abs((new.total or 0) - (old.total or 0)) >= 1
+    )

@@ -16,7 +16,8 @@ from storage.tips import Tip
 
 TIP_COLUMNS = (
     "competition", "season", "round", "match_id", "date", "kickoff", "home", "away", "venue", "status", "model",
-    "made_at", "pick", "p_home", "p_draw", "p_away", "margin", "score", "p_score", "home_score", "away_score",
+    "made_at", "pick", "p_home", "p_draw", "p_away", "margin", "score", "p_score", "total", "from_ratings",
+    "from_ground", "from_players", "home_score", "away_score",
 )  # fmt: skip
 
 

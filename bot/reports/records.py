@@ -11,6 +11,8 @@ from bot.reports.scorecard import Entry, calibration_table, scorecard
 from storage import tips
 from storage.records import TipsheetError
 
+PLAYED_AS_NAMED = "The side that played stands for the side that was named."
+
 
 def leaderboard_report(asked: Question) -> Report:
     """Every model's recorded tips in a season or round: the latest season with any, unless one is named."""
@@ -36,6 +38,8 @@ def backtest_report(
     entries = {model: Entry.of(played, {tip.match_id: tip for tip in each}) for model, each in made.items()}
     title = f"{competition.name}, seasons {played[0].season} to {played[-1].season}: a backtest, not a live record"
     report = scorecard(asked.db, competition, played, entries, title)
+    if competition.sport.has_players:
+        report = replace(report, shown=replace(report.shown, notes=[*report.shown.notes, PLAYED_AS_NAMED]))
     bands = [calibration_table(competition, played, name, entry) for name, entry in entries.items()]
     rows = (asked.cells(match, tip) for each in made.values() for match, tip in zip(played, each, strict=True))
     return replace(report, extras=bands if len(bands) == 1 else ()), Table(TIP_COLUMNS, rows)

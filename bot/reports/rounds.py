@@ -18,10 +18,18 @@ def tips_report(asked: Question) -> Report:
     playing = [tip for match, tip in pairs if match.finished or match.awaited]
     notes = [wording.expectation(asked.competition.sport, playing)] if len(playing) > 1 else []
     notes = [*notes, *[COMPUTED] * bool(computed)] if pairs else asked.nothing("matches to tip in that round")
-    shown = [[*asked.shown(match, tip), "*" * (match.match_id in computed)] for match, tip in pairs]
+    shown = [
+        [*asked.shown(match, tip), f"{wording.reasons(tip)} {'*' * (match.match_id in computed)}".strip()]
+        for match, tip in pairs
+    ]
     data = [[*asked.cells(match, tip), match.match_id in recorded] for match, tip in pairs]
     return Report(
-        Table(("When", "Match", "Tip", "Chance", "Result", ""), shown, asked.title(listed), notes),
+        Table(
+            ("When", "Match", "Tip", "Chance", "Result", "Why" * any(tip.from_ratings is not None for _, tip in pairs)),
+            shown,
+            asked.title(listed),
+            notes,
+        ),
         Table((*TIP_COLUMNS, "recorded"), data),
     )
 

@@ -19,6 +19,7 @@ MARKET, EARLY_MARKET = "closing odds", "early odds"
 EARLY_BOOKMAKERS = ("bet365", "market", "average", "william_hill")
 FORMATS = {"correct": ".1%", "mae": ".2f", "bits": ".4f", "rps": ".4f", "log_loss": ".4f", "worst_band": ".1f"}
 HEADINGS = ("Right", "MAE", "Bits", "RPS", "Log loss", "Worst band")
+NEARLY_ALL = 0.98
 COMPARED = ("rps", "bits", "mae")
 KEY = (
     "Bits are per match. Worst band: the largest miss among ten probability bands, in standard errors.",
@@ -50,7 +51,7 @@ def scorecard(
 ) -> Report:
     """`matches` are finished. Rows are best first."""
     three_way, margins = competition.sport.three_way, margins_of(matches)
-    entries = {**entries, **_markets(db, matches, three_way)}
+    entries = {**_rivals(db, matches), **entries, **_markets(db, matches, three_way)}
     marks = {name: _marks(entry, margins, three_way) for name, entry in entries.items()}
     main, rows = "rps" if three_way else "bits", []
     for name, entry in entries.items():
@@ -95,6 +96,15 @@ def calibration_table(competition: Competition, matches: Sequence[Match], name: 
 
 def margins_of(matches: Sequence[Match]) -> Ints:
     return np.array([(match.home_score or 0) - (match.away_score or 0) for match in matches], np.int64)
+
+
+def _rivals(db: Database, matches: Sequence[Match]) -> dict[str, Entry]:
+    """Other forecasters who tipped nearly all of these matches."""
+    return {
+        f"{name} (Squiggle)": Entry(np.column_stack([tips[:, 0], 0 * tips[:, 0], 1 - tips[:, 0]]), tips[:, 1])
+        for name, tips in history.rival_tips(db, matches).items()
+        if np.isnan(tips[:, 0]).mean() <= 1 - NEARLY_ALL
+    }
 
 
 def _markets(db: Database, matches: Sequence[Match], three_way: bool) -> dict[str, Entry]:

@@ -9,7 +9,7 @@ from bot.clock import stamp
 from bot.competitions import Competition, followed
 from bot.config import Config
 from bot.plan import OVERDUE, Want
-from storage import health, matches, outbox, rounds
+from storage import health, matches, outbox, players, rounds
 from storage.database import Database
 from storage.records import Match
 
@@ -77,10 +77,16 @@ def _competition(db: Database, competition: Competition, wants: Sequence[Want], 
             f"Matches are held because these spellings fit no club yet: {', '.join(held)}. "
             "They are learnt when another source lists the same match, or from `aliases` in config.yaml."
         )
+    if unmatched := _unmatched(db, [match for match in known if match.open_at(now)], now):
+        item.notes.append(f"Named but matched to no past player, so rated as newcomers: {', '.join(unmatched)}.")
     if late := [m for m in known if m.awaited and m.decided and OVERDUE < now - m.ends < 5 * OVERDUE]:
         remark = f"No result after a week for {len(late)} of its matches, such as {late[0].home} v {late[0].away}."
         (item.troubles if len(late) >= MANY_RESULTS else item.notes).append(remark)
     return item
+
+
+def _unmatched(db: Database, coming: Sequence[Match], now: datetime) -> list[str]:
+    return [f"{each.player} ({each.team})" for each, player_id in players.named(db, coming, now) if player_id is None]
 
 
 def _next_post(db: Database, competition: Competition, known: Sequence[Match], now: datetime) -> str:

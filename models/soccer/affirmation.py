@@ -44,6 +44,8 @@ def _table() -> Floats:
 
 
 class SelfAffirmation(Model):
+    memory = 4
+
     def __init__(self, clubs: int) -> None:
         self.strengths = DynamicRatings(clubs)
         self.evidence = -(((KAPPAS - 1) / KAPPA_PRIOR) ** 2) / 2  # the log posterior of each κ

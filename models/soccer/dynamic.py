@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from models import market
-from models.model import Fixtures, Flags, Floats, Forecast, Ints, Model, Results
+from models.model import Fixtures, Flags, Floats, Forecast, Ints, Model, Results, by_day
 from models.soccer import goals
 from models.soccer.settings import Settings
 from models.soccer.state import FORM, LEAGUE_TEMPO, STRENGTH, TEMPO, State
@@ -27,6 +27,7 @@ UNPROVEN, MOST_FOR_UNPROVEN = 5, 0.89  # matches, and the highest probability wh
 
 class DynamicRatings(Model):
     needs: tuple[str, ...] = (*PLAY, "early_prices", "closing_prices")
+    memory = 4
 
     def __init__(self, clubs: int, settings: Settings = Settings()) -> None:  # noqa: B008
         self.settings, self.state = settings, State.initial(settings, clubs)
@@ -54,12 +55,7 @@ class DynamicRatings(Model):
 
     def expect_and_learn(self, results: Results) -> Floats:
         """[match, side]: the goals that were expected of each match before its score was seen."""
-        if not len(results):
-            return np.empty((0, 2))
-        days = results.season * 1e6 + np.floor(results.day)
-        edges = (np.flatnonzero(days[1:] != days[:-1]) + 1).tolist()
-        spans = zip([0, *edges], [*edges, len(results)], strict=True)
-        return np.concatenate([self._learn_day(results[start:end] if edges else results) for start, end in spans])
+        return np.concatenate([np.empty((0, 2)), *map(self._learn_day, by_day(results))])
 
     def forecast(self, fixtures: Fixtures) -> Forecast:
         rates, games = self.rates(fixtures)

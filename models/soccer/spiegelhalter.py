@@ -61,6 +61,8 @@ class Tally:
 
 
 class Spiegelhalter(Model):
+    memory = 2
+
     def __init__(self, clubs: int) -> None:
         self.seasons: dict[int, Tally] = {}
         self.blank = Tally(np.zeros((clubs, 2)), np.zeros((2, clubs, 2)), np.ones((2, clubs)), TYPICAL_GOALS, 0)

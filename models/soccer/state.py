@@ -11,7 +11,7 @@ from math import exp
 
 import numpy as np
 
-from models.model import Floats, Ints
+from models.model import Floats, Ints, kalman_update
 from models.soccer.settings import Settings
 
 HOME_EDGE, LEAGUE_TEMPO, NEWCOMER_LEVEL = range(3)
@@ -58,13 +58,7 @@ class State:
         return weights
 
     def observe(self, design: Floats, surprise: Floats, noise: Floats) -> None:
-        """A Kalman update, in place, for `design @ figures` having been `surprise` above its mean."""
-        spread = design @ self.covariance
-        innovation = spread @ design.T
-        innovation.flat[:: len(noise) + 1] += noise
-        gain = np.linalg.inv(innovation) @ spread
-        self.mean[:] += surprise @ gain
-        self.covariance[:] -= spread.T @ gain
+        kalman_update(self.mean, self.covariance, design, surprise, noise)
 
     def _drifted(self, day: float) -> "State":
         given, days, size = self.settings, min(max(day - self.day, 0.0), OFF_SEASON), len(self.mean)

@@ -38,7 +38,30 @@ CREATE TABLE store.player_stats (
     hit_outs INTEGER, tackles INTEGER, rebound_50s INTEGER, inside_50s INTEGER, clearances INTEGER, clangers INTEGER,
     frees_for INTEGER, frees_against INTEGER, brownlow_votes INTEGER, contested_possessions INTEGER,
     uncontested_possessions INTEGER, contested_marks INTEGER, marks_inside_50 INTEGER, one_percenters INTEGER,
-    bounces INTEGER, goal_assists INTEGER, time_on_ground_pct INTEGER, supercoach INTEGER, metres_gained INTEGER
+    bounces INTEGER, goal_assists INTEGER, time_on_ground_pct INTEGER, supercoach INTEGER, metres_gained INTEGER,
+    effective_disposals INTEGER, centre_clearances INTEGER, score_involvements INTEGER, turnovers INTEGER,
+    intercepts INTEGER, tackles_inside_50 INTEGER
+);
+
+CREATE TABLE store.named_sides (
+    match_id INTEGER NOT NULL, source VARCHAR NOT NULL, team VARCHAR NOT NULL, player_id VARCHAR NOT NULL,
+    player VARCHAR NOT NULL, place DOUBLE NOT NULL, named_at TIMESTAMPTZ
+);
+
+CREATE TABLE store.weather (
+    match_id INTEGER NOT NULL, source VARCHAR NOT NULL, conditions VARCHAR NOT NULL,
+    rain_mm_per_hour DOUBLE NOT NULL, wind_kmh DOUBLE NOT NULL, temperature_c DOUBLE
+);
+
+CREATE TABLE store.rival_tips (
+    match_id INTEGER NOT NULL, source VARCHAR NOT NULL, tipster VARCHAR NOT NULL, p_home DOUBLE NOT NULL, margin DOUBLE
+);
+
+CREATE TABLE store.player_form (
+    competition VARCHAR NOT NULL, season INTEGER NOT NULL, round INTEGER NOT NULL, rank INTEGER NOT NULL,
+    player_id VARCHAR NOT NULL, player VARCHAR NOT NULL, team VARCHAR NOT NULL, games INTEGER NOT NULL,
+    overall DOUBLE NOT NULL, scoring DOUBLE, offence DOUBLE, link DOUBLE, defence DOUBLE, inside DOUBLE, errors DOUBLE,
+    reach DOUBLE
 );
 
 CREATE TABLE store.officials (
@@ -65,7 +88,8 @@ CREATE TABLE store.tips (
     tip_id BIGINT NOT NULL, match_id INTEGER NOT NULL, model VARCHAR NOT NULL, made_at TIMESTAMPTZ NOT NULL,
     home VARCHAR NOT NULL, away VARCHAR NOT NULL,
     p_home DOUBLE NOT NULL, p_draw DOUBLE NOT NULL, p_away DOUBLE NOT NULL, margin DOUBLE NOT NULL,
-    pick VARCHAR NOT NULL, confidence DOUBLE NOT NULL, score VARCHAR, p_score DOUBLE
+    pick VARCHAR NOT NULL, confidence DOUBLE NOT NULL, score VARCHAR, p_score DOUBLE,
+    total DOUBLE, from_ratings DOUBLE, from_ground DOUBLE, from_players DOUBLE
 );
 
 CREATE TABLE store.marks (

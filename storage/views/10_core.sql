@@ -32,6 +32,10 @@ SELECT
     margin,  -- The expected home score less the expected away score
     pick,  -- The result tipped: home, draw or away
     score,  -- Soccer: the likeliest score within the result tipped, home first
+    total,  -- AFL: the two sides' expected points together
+    from_ratings,  -- AFL: the part of the margin that comes from the clubs' ratings
+    from_ground,  -- AFL: the part that comes from the ground and travel
+    from_players,  -- AFL: the part that comes from the players picked
     row_number() OVER (PARTITION BY match_id, model ORDER BY tip_id) AS revision,  -- 1 for the first tip
     tip_id IS NOT DISTINCT FROM max(tip_id) FILTER (made_at < kickoff AND t.home = m.home AND t.away = m.away)
         OVER (PARTITION BY match_id, model) AS stands  -- True for the last tip before kick-off, which is scored
@@ -149,6 +153,7 @@ CREATE VIEW player_stats AS
 WITH trusted AS (
     SELECT match_id, team, arg_min(COLUMNS(p.* EXCLUDE (match_id, team, source)), rank)
     FROM store.player_stats p JOIN store.trust USING (source)
+    WHERE jumper IS NOT NULL OR source NOT LIKE 'footywire%'
     GROUP BY match_id, team, coalesce(jumper::VARCHAR, player_id)
 )
 SELECT
@@ -164,8 +169,14 @@ SELECT
     marks_inside_50, one_percenters, bounces, goal_assists,
     time_on_ground_pct,  -- Percentage of the match spent on the ground
     brownlow_votes,  -- Brownlow Medal votes, where they were known when the match was read
-    supercoach,  -- SuperCoach score; from imported files only
-    metres_gained  -- Metres gained; from imported files only
+    supercoach,  -- SuperCoach score; from FootyWire, as are the columns that follow
+    metres_gained,  -- Metres gained
+    effective_disposals,  -- Disposals that reached a teammate or went long to a contest
+    centre_clearances,  -- Clearances from centre bounces
+    score_involvements,  -- Chains of play ending in a score that the player was part of
+    turnovers,  -- Possessions lost to the opponent
+    intercepts,  -- Possessions won from the opponent
+    tackles_inside_50  -- Tackles in the forward 50
 FROM trusted JOIN store.matches USING (match_id);
 
 -- One row per official and match

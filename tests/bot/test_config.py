@@ -19,7 +19,7 @@ def load(tmp_path):
 
 def test_the_shipped_file_an_empty_file_and_no_settings_agree(load):
     assert followed(load_config(DEFAULT_CONFIG)) == load("")[1] == followed(Config())
-    assert [(each.key, each.history_from) for each in load("")[1]] == [("afl", 2012), ("epl", 2015)]
+    assert [(each.key, each.history_from) for each in load("")[1]] == [("afl", 2012), ("epl", 2012)]
     assert load("")[0].channels_on == {}
 
 

@@ -1,0 +1,60 @@
+"""Open-Meteo: the forecast for a coming match, and the archive for a past one."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from statistics import fmean
+
+from scrapers.source import Absent, Page, Season, Source, expecting
+from storage.records import Ground, Match, Report, Weather
+
+FORECAST, ARCHIVE = "https://api.open-meteo.com/v1/forecast", "https://archive-api.open-meteo.com/v1/archive"
+HOURLY = ("precipitation", "wind_speed_10m", "temperature_2m")
+BEFORE, AFTER = timedelta(hours=3), timedelta(hours=3)  # the bounce; earlier rain leaves the ground wet
+LOOK_AHEAD = timedelta(days=3)
+ARCHIVE_LAG = timedelta(days=6)
+
+
+def forecasts(season: Season, match: Match, _: str | None) -> Iterator[Page]:
+    if match.open_at(season.now) and (ground := _open_air(season, match)):
+        parse = partial(parse_weather, Report.about(match, "open_meteo_forecast"))
+        yield Page(
+            _url(FORECAST, ground, match),
+            parse,
+            lambda last: last + timedelta(hours=20),
+            appears=match.cutoff - LOOK_AHEAD,
+        )
+
+
+def observations(season: Season, match: Match, _: str | None) -> Iterator[Page]:
+    if match.finished and match.season >= 1940 and (ground := _open_air(season, match)):
+        parse = partial(parse_weather, Report.about(match, "open_meteo"))
+        yield Page(_url(ARCHIVE, ground, match), parse, lambda _: None, appears=match.ends + ARCHIVE_LAG)
+
+
+def _open_air(season: Season, match: Match) -> Ground | None:
+    ground = season.league.grounds.get(match.venue or "")
+    return ground if ground and not ground.roof else None
+
+
+def _url(service: str, ground: Ground, match: Match) -> str:
+    first, last = ((match.kickoff + offset).astimezone(UTC).date() for offset in (-BEFORE, AFTER))
+    place = f"latitude={ground.latitude}&longitude={ground.longitude}"
+    return f"{service}?{place}&start_date={first}&end_date={last}&hourly={','.join(HOURLY)}&timezone=GMT"
+
+
+def parse_weather(about: Report, content: bytes) -> list[Report]:
+    with expecting("Open-Meteo's hourly weather"):
+        hourly = json.loads(content)["hourly"]
+        hours = [datetime.fromisoformat(hour).replace(tzinfo=UTC) for hour in hourly["time"]]
+        during = [n for n, hour in enumerate(hours) if -BEFORE < hour - about.kickoff <= AFTER]
+        rain, wind, warmth = ([hourly[name][n] for n in during if hourly[name][n] is not None] for name in HOURLY)
+        if not (rain and wind):
+            raise Absent("no weather for those hours")
+        return [replace(about, weather=Weather(fmean(rain), float(max(wind)), fmean(warmth) if warmth else None))]
+
+
+FORECAST_SOURCE = Source("open_meteo_forecast", match_pages=forecasts, obeys_robots=False, seasons=1)
+SOURCE = Source("open_meteo", match_pages=observations, obeys_robots=False, seasons=6)

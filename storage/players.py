@@ -1,0 +1,181 @@
+"""Which player a FootyWire name means, and line-ups as arrays. A player's id is the name of his page at AFL Tables."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, TypeVar
+
+import numpy as np
+
+from storage import history
+from storage.clubs import plain
+from storage.database import Database, Row, among
+from storage.history import TRUST, Floats
+from storage.records import Match
+
+A = TypeVar("A")
+B = TypeVar("B")
+OTHER = "footywire%"  # the sources with ids of their own and no jumper numbers
+RECENT_SEASONS = 3  # in which a named player may last have played
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    player_id: str
+    player: str
+    team: str
+    season: int  # the last that he played in
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    match_id: int
+    team: str
+    player_id: str  # FootyWire's
+    player: str
+    place: float
+
+
+def link(db: Database, match_ids: Collection[int]) -> None:
+    """Give FootyWire's lines the jumper numbers of the same players' other lines, by figures and then by name."""
+    sql = f"""SELECT match_id, team, source LIKE '{OTHER}', player_id, player, jumper,
+                     (kicks, handballs, marks, tackles, goals)
+              FROM store.player_stats WHERE match_id IN (SELECT match_id FROM store.player_stats
+                  WHERE source LIKE '{OTHER}' AND jumper IS NULL AND match_id IN {among(match_ids)})"""
+    sides: dict[tuple[int, str], tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+    for match_id, team, theirs, *line in db.run(sql):
+        sides[match_id, team][theirs].append(line)
+    links = []
+    for (match_id, team), (ours, theirs) in sides.items():
+        tests: list[Callable[[Any, Any], bool]] = [
+            lambda a, b: plain(a[1]) == plain(b[1]) and a[3] == b[3],
+            lambda a, b: plain(a[1]) == plain(b[1]),
+            lambda a, b: a[3] == b[3],
+            lambda a, b: _same_initial_and_surname(a[1], b[1]),
+        ]
+        by_jumper = list({line[2]: line for line in ours if line[2] is not None}.values())
+        with_figures = {line[0]: line for line in sorted(theirs, key=lambda line: line[3][0] is not None)}
+        links += [
+            [match_id, team, line[0], other[2]] for line, other in _paired(with_figures.values(), by_jumper, tests)
+        ]
+    if links:
+        db.run(
+            f"""UPDATE store.player_stats p SET jumper = (l ->> 3)::INTEGER
+                FROM (SELECT unnest(?::JSON::JSON[]) AS l)
+                WHERE source LIKE '{OTHER}' AND match_id = (l ->> 0)::INTEGER
+                AND team = (l ->> 1) AND player_id = (l ->> 2)""",
+            json.dumps(links),
+        )
+
+
+def named(db: Database, matches: Sequence[Match], now: datetime) -> list[tuple[Named, str | None]]:
+    """The sides named by `now`, each player with his id, or None if he cannot be matched."""
+    sql = f"FROM store.named_sides WHERE named_at <= ? AND match_id IN {among(match.match_id for match in matches)}"
+    sides = defaultdict(list)
+    for each in db.load(Named, sql, now):
+        sides[each.match_id, each.team].append(each)
+    if not sides:
+        return []
+    season = max(match.season for match in matches if (match.match_id, match.home) in sides)
+    known = [person for person in people(db, matches[0].competition, now) if person.season > season - RECENT_SEASONS]
+    learnt = dict(
+        db.run(f"""SELECT a.player_id, arg_max(b.player_id, match_id) FROM store.player_stats a
+                   JOIN store.player_stats b USING (match_id, team, jumper)
+                   WHERE a.source LIKE '{OTHER}' AND b.source NOT LIKE '{OTHER}' GROUP BY ALL""")
+    )
+    at_their_clubs = {(plain(each.player), each.team) for side in sides.values() for each in side}
+
+    def traded(a: Named, b: Person) -> bool:
+        """Unless his namesake is still playing, or named, for the other club."""
+        return (
+            plain(a.player) == plain(b.player) and b.season < season and (plain(b.player), b.team) not in at_their_clubs
+        )
+
+    tests: list[Callable[[Named, Person], bool]] = [
+        lambda a, b: learnt.get(a.player_id) == b.player_id,
+        lambda a, b: a.team == b.team and plain(a.player) == plain(b.player),
+        traded,
+        lambda a, b: a.team == b.team and _same_initial_and_surname(a.player, b.player),
+    ]
+    found = {each: person.player_id for side in sides.values() for each, person in _paired(side, known, tests)}
+    return [(each, found.get(each)) for side in sides.values() for each in side]
+
+
+def people(db: Database, competition: str, now: datetime) -> list[Person]:
+    """Everyone who had played by `now`, with his latest club."""
+    sql = f"""SELECT player_id, arg_max(player, kickoff) AS player, arg_max(team, kickoff) AS team,
+                     max(season) AS season
+              FROM store.player_stats JOIN store.matches USING (match_id)
+              WHERE competition = ? AND ends <= ? AND source NOT LIKE '{OTHER}' GROUP BY ALL ORDER BY player_id"""
+    return db.load(Person, sql, competition, now)
+
+
+def numbering(db: Database) -> dict[str, int]:
+    """From 1; the models keep 0 for any newcomer."""
+    sql = f"SELECT DISTINCT player_id FROM store.player_stats WHERE source NOT LIKE '{OTHER}' ORDER BY 1"
+    return {player: number for number, (player,) in enumerate(db.run(sql), 1)}
+
+
+def lines(db: Database, matches: Sequence[Match], stats: Sequence[str], slots: int) -> dict[str, Floats]:
+    """[match, side, slot] `players` by `numbering`, their `places`, and `player_stats` with one more axis.
+
+    A match counts only if every one of `stats` was recorded in it. A substitute has no place, because whether he
+    came on was not known before the match.
+    """
+    whole = " AND ".join(f"{stat} IS NOT NULL" for stat in ("match_id", *stats))
+    sql = f"""WITH ours AS (FROM store.player_stats WHERE source NOT LIKE '{OTHER}'),
+              numbers AS (SELECT player_id, row_number() OVER (ORDER BY player_id) AS number
+                          FROM ours GROUP BY player_id),
+              best AS (SELECT match_id, arg_min(source, {TRUST}) AS source FROM ours WHERE {whole} GROUP BY match_id)
+              SELECT match_id, number, (team = away)::INTEGER AS side,
+                     sub IS DISTINCT FROM 'on' AS started {"".join(f", {stat}" for stat in stats)}
+              FROM ours JOIN best USING (match_id, source) JOIN numbers USING (player_id)
+              JOIN store.matches USING (match_id)
+              WHERE competition = $1 AND team IN (home, away) AND {whole}"""
+    found, shape = history.columns(db, matches, sql), (len(matches), 2, slots)
+    players, places = np.zeros((2, *shape))
+    figures = np.zeros((*shape, len(stats)), np.float32)
+    if found:
+        side = 2 * found["row"] + found["side"]
+        order = np.lexsort((found["number"], side))
+        slot = np.empty_like(order)
+        slot[order] = np.arange(len(order)) - np.searchsorted(side[order], side[order])
+        fits = slot < slots
+        where = (side * slots + slot)[fits]
+        players.flat[where], places.flat[where] = found["number"][fits], found["started"][fits]
+        if stats:
+            figures.reshape(-1, len(stats))[where] = np.array([found[stat] for stat in stats], np.float32).T[fits]
+    arrays: dict[str, Any] = {"players": players, "places": places, "player_stats": figures}
+    return {name: array for name, array in arrays.items() if stats or array is not figures}
+
+
+def replace_form(db: Database, rows: Sequence[Row]) -> None:
+    """One season's ranking."""
+    with db.transaction():
+        db.run(
+            "DELETE FROM store.player_form WHERE competition = ? AND season = ?",
+            rows[0]["competition"],
+            rows[0]["season"],
+        )
+        db.insert("player_form", rows)
+
+
+def _paired(names: Iterable[A], people: Sequence[B], tests: Sequence[Callable[[A, B], bool]]) -> list[tuple[A, B]]:
+    """Pair each name with the only free person who passes a test, surest test first."""
+    waiting, free, pairs = list(names), list(people), []
+    for test in tests:
+        for name in list(waiting):
+            if len(passing := [person for person in free if test(name, person)]) == 1:
+                pairs.append((name, passing[0]))
+                waiting.remove(name)
+                free.remove(passing[0])
+    return pairs
+
+
+def _same_initial_and_surname(one: str, other: str) -> bool:
+    """Paddy and Patrick."""
+    first, second = (re.split(r"\s+", name, maxsplit=1) for name in (one, other))
+    return first[0][:1].lower() == second[0][:1].lower() and plain(first[-1]) == plain(second[-1])
