@@ -62,7 +62,7 @@ class Engine:
         self._complain(collector)
         if backfilled:
             for competition in self.competitions:
-                self._work(competition, [])
+                self._work(competition)
             self.publish()
         return more
 
@@ -73,7 +73,7 @@ class Engine:
                 wants = [want for want in plan.listings(self.db, competition, self.clock()) if want.urgent]
                 if not collector.collect(wants, f"Fetching {competition.key}", self.stopping.is_set):
                     break
-            self._work(competition, wants)
+            self._work(competition)
 
     def publish(self) -> None:
         publish(self.home, self.config, self.db, self.clock)
@@ -82,12 +82,14 @@ class Engine:
         wants = [w for c in self.competitions for w in plan.everything(self.db, c, self.clock()) if not w.urgent]
         return sorted(wants, key=lambda want: want.dated, reverse=True)
 
-    def _work(self, competition: Competition, wants: Sequence[plan.Want]) -> None:
+    def _work(self, competition: Competition) -> None:
         if self.stopping.is_set():  # the results may be half fetched
             return
         name = f"jobs:{competition.key}"
         try:
-            jobs.run_due(Context(self.db, competition, self.clock(), self.channels, self._awaiting_history(wants)))
+            jobs.run_due(
+                Context(self.db, competition, self.clock(), self.channels, self._awaiting_history(competition))
+            )
         except StorageError:
             raise
         except Exception as error:  # a fault in one competition's jobs must not stop the others
@@ -100,7 +102,8 @@ class Engine:
         for channel in self.channels:
             self.failed |= not deliver(self.db, channel, self.config, self.clock)
 
-    def _awaiting_history(self, wants: Sequence[plan.Want]) -> bool:
+    def _awaiting_history(self, competition: Competition) -> bool:
+        wants = plan.listings(self.db, competition, self.clock())
         unread = [w for w in wants if w.essential and not w.state.read_at and (w.state.error or not w.state.tried_at)]
         tries = [max(w.state.misses, health.health_of(self.db, w.source.name).failures) for w in unread]
         return any(count < HISTORY_TRIES for count in tries)

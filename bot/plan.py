@@ -41,7 +41,7 @@ class Want:
     @property
     def dated(self) -> datetime:
         """When it should have been complete."""
-        return self.match.ends if self.match else self.season.closes
+        return self.match.ends if self.match else self.page.appears or self.season.closes
 
     @property
     def outdated(self) -> bool:
@@ -59,7 +59,7 @@ class Want:
             return state.tried_at + backoff(timedelta(minutes=1), state.misses, longest)
         if not state.misses:
             return self.page.schedule(state.tried_at)
-        if self.match is None and self.season.current:
+        if self.urgent and self.season.current:
             return state.tried_at + backoff(timedelta(hours=3), state.misses, timedelta(hours=23))
         age = state.tried_at - self.dated
         if age > FORGOTTEN and state.misses >= LEAST_TRIES:

@@ -69,9 +69,9 @@ def store(
                 seasons[report.season, report.source].append(replace(report, home=home, away=away))
         for (number, _), listed in sorted(seasons.items()):
             season = _Season(db, league, number, [match for match in matches if match.season == number])
-            lost = sum(claim.source == listed[0].source and not claim.stale for claim in season.claims.values()) - len(
-                listed
-            )
+            lost = sum(
+                claim.source == listed[0].source and not claim.withdrawn for claim in season.claims.values()
+            ) - len(listed)
             if covers == Covers.SEASON and lost > MOST_DROPPED and not (insisted or outcome.held):
                 raise BadData(f"the answer lacks {lost} matches that it listed before")
             season.take(without_repeats(league, listed), Covers.SOME if outcome.held else covers, outcome, now)

@@ -38,6 +38,10 @@ class Claim:
     away_score: int | None
     attendance: int | None
 
+    @property
+    def withdrawn(self) -> bool:
+        return self.stale and self.status == Status.POSTPONED
+
 
 def merge(league: League, season: int, claims: Sequence[Claim]) -> Match:
     """Each field from the most trusted source that has it. The order of `claims` does not matter."""

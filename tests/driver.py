@@ -11,6 +11,8 @@ from click.testing import CliRunner
 
 from bot.cli import main
 
+RESULTS_ONLY = {"afltables": False, "footywire": False, "open_meteo": False}
+
 
 def at(text):
     return datetime.fromisoformat(f"{text}Z" if "T" in text else f"{text}T00:00Z")

@@ -14,8 +14,8 @@ FOOTY = League("footy", ZoneInfo("Australia/Melbourne"), timedelta(hours=3), "fo
 NOW = at("2024-08-01")
 
 
-def report(home, away, when="2024-08-17T14:00", score=None, source="football_data", **fields):
-    base = Report(source=source, season=2024, home=home, away=away, kickoff=at(when), status=Status.SCHEDULED)
+def report(home, away, when="2024-08-17T14:00", score=None, source="football_data", season=2024, **fields):
+    base = Report(source=source, season=season, home=home, away=away, kickoff=at(when), status=Status.SCHEDULED)
     result = {"status": Status.FINISHED, "home_score": score[0], "away_score": score[1]} if score else {}
     return replace(base, **result | fields)
 
@@ -82,3 +82,61 @@ E0,17/08/2024,15:00,Atlantis,Camelot,2,1,Referee One,14,9,1.75,0.6,1.9,3.5,4.2,1
 E0,18/08/2024,16:30,Köln Utopia,Lilliput,0,0,Referee Two,7,8,0.4,0.95,2.5,3.1,3,2.45,3.2,3.05,2.2,1.65
 E0,01/09/2024,14:00,Camelot,Köln Utopia,1,3,Referee One,11,12,1.1,2.25,2.1,3.4,3.5,2.05,3.4,3.7,1.8,2
 """
+
+
+def selections_page(title, *games):
+    """Each game is (home, away, home players, away players), with players as FootyWire's ids; 18 take the field."""
+
+    def links(players):
+        return [f'<td><a href="pp-a-club--{player}">P</a></td>' for player in players]
+
+    def margin(players):
+        cells = [
+            "<td><b>Interchange</b></td>",
+            *links(players[18:]),
+            "<td><b>Emergencies</b></td>",
+            *links(["spare-player"]),
+        ]
+        return f"<td><table>{''.join(f'<tr>{cell}</tr>' for cell in cells)}</table></td>"
+
+    rows = ""
+    for home, away, *sides in games:
+        shades = zip(("lightcolor", "darkcolor"), sides, strict=True)
+        field = "".join(f'<tr class="{shade}">{"".join(links(side[:18]))}</tr>' for shade, side in shades)
+        rows += f'<tr><td class="tbtitle"><a name="1"></a>{home} v {away} (An Oval)</td></tr>'
+        rows += f"<tr>{margin(sides[0])}<td><table>{field}</table></td>{margin(sides[1])}</tr>"
+    return f"<html><body><h1>AFL {title} Team Selections</h1><table>{rows}</table></body></html>".encode()
+
+
+def footywire_page(headings, *sides):
+    """Each side is a list of (FootyWire's id, figures)."""
+    tables = ""
+    for side in sides:
+        rows = [
+            ["Player", *headings],
+            *([f'<a href="pp-a-club--{player}">P</a>', *figures] for player, figures in side),
+        ]
+        cells = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+        tables += f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+    return f"<html><body>{tables}</body></html>".encode()
+
+
+def footywire_list(day, home, away, score, number):
+    clubs = f'<a href="th-one">{home}</a> v <a href="th-two">{away}</a>'
+    result = f'<a href="ft_match_statistics?mid={number}">{score}</a>'
+    return f"<html><body><table><tr><td>{day} 7:30pm</td><td>{clubs}</td><td>{result}</td></tr></table></body></html>".encode()
+
+
+def hourly_weather(day, rain, wind):
+    hours = [f"{day}T{hour:02}:00" for hour in range(24)]
+    figures = {"precipitation": [rain] * 24, "wind_speed_10m": [wind] * 24, "temperature_2m": [15] * 24}
+    return json.dumps({"hourly": {"time": hours, **figures}}).encode()
+
+
+def squiggle_tips(game, **confidences):
+    about = {name: game[name] for name in ("year", "date", "hteam", "ateam")}
+    tips = [
+        about | {"source": name, "hconfidence": f"{percent}.00", "hmargin": "9.50"}
+        for name, percent in confidences.items()
+    ]
+    return json.dumps({"tips": tips}).encode()

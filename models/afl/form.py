@@ -8,7 +8,7 @@ import numpy as np
 from models.afl.parts import STATS, with_room
 from models.model import Flags, Floats, Ints
 
-# What each statistic is worth in its category, on a scale where a typical game adds up to about 70.
+# What each statistic is worth in its category, on a scale where a typical game adds up to about 55.
 CATEGORIES = {
     "scoring": {"goals": 7.0, "behinds": 1.5},
     "offence": {"inside_50s": 2.5, "goal_assists": 4.0},

@@ -102,17 +102,21 @@ class Familiarity:
 
 
 class SeasonWeights:
-    """Ridge regression on earlier seasons only, shrunk towards `prior` as if by `games` games that agree with it."""
+    """Ridge regression on earlier seasons only, shrunk towards `prior` as if by `games` games that agree with it.
 
-    def __init__(self, prior: Floats, games: float, kept: float) -> None:
-        self.prior, self.games, self.kept = prior, games, kept
+    Those games vary as much as the real ones, and at least by `scales`, so that a feature that has hardly moved yet
+    cannot take a huge weight.
+    """
+
+    def __init__(self, prior: Floats, scales: Floats, games: float, kept: float) -> None:
+        self.prior, self.scales, self.games, self.kept = prior, scales, games, kept
         self.squares, self.products = np.zeros((len(prior), len(prior))), np.zeros(len(prior))
         self.count, self.season, self._weights = 0.0, 0, prior
 
     def of(self, season: int) -> Floats:
         if season <= self.season or not self.count:
             return self._weights
-        penalty = self.games * np.diag(self.squares) / self.count + 1e-6
+        penalty = self.games * np.maximum(np.diag(self.squares) / self.count, self.scales**2)
         shift = np.linalg.solve(self.squares + np.diag(penalty), self.products - self.squares @ self.prior)
         return np.asarray(self.prior + shift)
 

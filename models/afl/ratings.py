@@ -22,6 +22,7 @@ POINTS_A_SHOT, POINTS_AN_ENTRY = 3.7, 2.0
 PLAY, GROUND, PLAYERS = slice(0, 3), slice(3, 5), slice(5, None)
 # Points, shots, inside 50s; home, familiarity; a player's share of each statistic; experience.
 PRIOR_WEIGHTS = np.array([0.3, 0.65, 0.17, 0.5, 4.0, *[0.0] * len(STATS), 0.3])
+LEAST_SCALES = np.array([5.0, 5.0, 5.0, 0.5, 0.5, *[0.3] * len(STATS), 2.0])
 PRIOR_GAMES, SEASON_KEPT = 800.0, 0.9
 GAME_KEPT = 0.98  # of a player's past, with each game
 PSEUDO_GAMES, NEWCOMER_SHARE = 8.0, 0.5  # a player starts with this many games at this share of the average
@@ -33,7 +34,7 @@ class Ratings(Model):
 
     def __init__(self, clubs: int) -> None:
         self.margins, self.totals = MarginFilter(clubs, len(PRIOR_WEIGHTS)), TotalFilter(clubs)
-        self.weights = SeasonWeights(PRIOR_WEIGHTS, PRIOR_GAMES, SEASON_KEPT)
+        self.weights = SeasonWeights(PRIOR_WEIGHTS, LEAST_SCALES, PRIOR_GAMES, SEASON_KEPT)
         self.familiarity, self.sides, self.spread = Familiarity(clubs), LastSides(clubs), Spread(35.0**2)
         self.careers = np.zeros((1, len(STATS) + 2))  # [player, (each faded share, faded games, games)]
 

@@ -19,8 +19,9 @@ from models.model import Fixtures, Flags, Floats, Forecast, Ints, Model, Results
 WIDTH = len(CATEGORIES)
 PLAYERS, TEAM, GROUND = slice(0, WIDTH), slice(WIDTH, 2 * WIDTH), slice(2 * WIDTH, None)
 PRIOR_WEIGHTS = np.array([*[0.08] * WIDTH, 120.0, 60.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 4.0])
+LEAST_SCALES = np.array([*[8.0] * WIDTH, *[0.015] * WIDTH, 0.5, 0.5])
 PRIOR_GAMES, SEASON_KEPT = 200.0, 0.85
-NEWCOMER = np.array([3.5, 4.5, 9.5, 10.5, 14.0, -6.0, 3.5])  # a typical first game
+NEWCOMER = np.array([3.5, 4.5, 9.5, 10.5, 14.0, -6.0, 3.5])  # about three quarters of an average game
 AVERAGE_TEAM = np.array([0.5, 0.5, 0.5, 0.73, 0.5, 0.5, 0.5])
 FEWEST_TEAM_GAMES = 5  # until then a team's rates are shrunk towards average
 SPREAD_SHARE = 0.25  # of the 10-game variances, which are themselves mostly noise, that varies between matches
@@ -33,7 +34,7 @@ class Soldier(Model):
 
     def __init__(self, clubs: int) -> None:
         self.players, self.teams = Form(), Form()
-        self.weights = SeasonWeights(PRIOR_WEIGHTS, PRIOR_GAMES, SEASON_KEPT)
+        self.weights = SeasonWeights(PRIOR_WEIGHTS, LEAST_SCALES, PRIOR_GAMES, SEASON_KEPT)
         self.familiarity, self.sides = Familiarity(clubs), LastSides(clubs)
         self.errors, self.explained = Spread(37.0**2), Spread(0.0)
 
@@ -82,9 +83,9 @@ class Soldier(Model):
         """From each club's latest line-up, half at home and half away."""
         both = np.column_stack([clubs, clubs])
         form, _ = self._sides(both, self.sides.players[both], self.sides.places[both])
-        form[self.sides.season[clubs] != season, :, PLAYERS] = 0 if (self.sides.season != season).all() else np.nan
-        form = np.nan_to_num(form.mean(axis=1) - np.nanmean(form, axis=(0, 1)))
-        return {"overall": form @ self.weights.of(season)[: 2 * WIDTH]}
+        form[:, :, PLAYERS] *= (self.sides.season[clubs] == season).all()
+        overall = form.mean(axis=1) @ self.weights.of(season)[: 2 * WIDTH]
+        return {"overall": overall - overall.mean()}
 
     def _features(self, fixtures: Fixtures, players: Ints, places: Floats, known: Flags) -> tuple[Floats, Floats]:
         """[match, variable]: home less away, and its variance."""

@@ -63,7 +63,7 @@ class SelfAffirmation(Model):
         self.evidence += np.log(np.maximum(chances, 1e-12)).sum(axis=(1, 2))
 
     def forecast(self, fixtures: Fixtures) -> Forecast:
-        expected, _ = self.strengths.rates(fixtures)
+        expected = self.strengths.rates(fixtures)[0]
         return Forecast.from_scores(independent(_table()[self.evidence.argmax(), _nearest(expected)]))
 
     def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:

@@ -20,6 +20,7 @@ from models.soccer.state import FORM, LEAGUE_TEMPO, STRENGTH, TEMPO, State
 PLAY = ("shots", "shots_on_target", "corners", "shots_inside_box", "passes_final_third", "xg")
 TO_SIDES = np.array([[0.5, -0.5], [0.5, 0.5]])  # from [difference, sum] to [home, away] log rates
 MEMORY = 0.997  # per match, of the league's averages
+RHO_GAIN = 0.01  # per match
 RUN_IN = 0.9  # of the season played
 SPREAD = 1.5  # the variance, in the difference of log rates, that stands for one match's luck
 UNPROVEN, MOST_FOR_UNPROVEN = 5, 0.89  # matches, and the highest probability while either side has fewer
@@ -58,23 +59,33 @@ class DynamicRatings(Model):
         return np.concatenate([np.empty((0, 2)), *map(self._learn_day, by_day(results))])
 
     def forecast(self, fixtures: Fixtures) -> Forecast:
-        rates, games = self.rates(fixtures)
-        grid = goals.dixon_coles(rates, self.rho)
+        rates, rho, games = self.rates(fixtures)
+        grid = goals.dixon_coles(rates, rho)
         return Forecast.from_scores(grid if games.min() >= UNPROVEN else _cautious(grid, games < UNPROVEN))
 
-    def rates(self, fixtures: Fixtures) -> tuple[Floats, Ints]:
-        """[match, side] expected goals, and the matches behind the less proven side."""
-        rates, games = np.empty((len(fixtures), 2)), np.empty(len(fixtures), np.int64)
+    def rates(self, fixtures: Fixtures) -> tuple[Floats, Floats, Ints]:
+        """[match, side] expected goals, Dixon and Coles's rho, and the matches behind the less proven side."""
+        expected, games = np.empty((3, len(fixtures))), np.empty(len(fixtures), np.int64)
         for season in set(fixtures.season.tolist()):
             rows = fixtures.season == season
             home, away = fixtures.home[rows], fixtures.away[rows]
             state = self.state.at(season, fixtures.day[rows].min(), np.concatenate([home, away]))
             design = state.design(home, away)
-            expected = design @ state.mean
+            expected[:, rows] = self._expected(state, design, self._in_run_in(state, home))
             doubt = (design[0] @ state.covariance * design[0]).sum(axis=1)
-            expected[0] *= self.settings.sharpness / np.sqrt(1 + doubt / SPREAD)
-            rates[rows], games[rows] = np.exp(expected.T @ TO_SIDES), np.minimum(state.games[home], state.games[away])
-        return rates, games
+            expected[0, rows] *= self.settings.sharpness / np.sqrt(1 + doubt / SPREAD)
+            games[rows] = np.minimum(state.games[home], state.games[away])
+        return np.exp(expected[:2].T @ TO_SIDES), expected[2], games
+
+    def _expected(self, state: State, design: Floats, run_in: Flags) -> Floats:
+        """[(difference, sum, rho), match]. Mismatches and the last rounds have their own tempo and fewer draws."""
+        given, (difference, total) = self.settings, design @ state.mean
+        mismatch = np.minimum(difference**2, 4)
+        total += given.mismatch_tempo * mismatch + given.run_in_tempo * run_in
+        return np.array([difference, total, self.rho + given.mismatch_rho * mismatch + given.run_in_rho * run_in])
+
+    def _in_run_in(self, state: State, clubs: Ints) -> Flags:
+        return state.season_games[clubs] >= (RUN_IN * 2 * (self.league_size - 1) if self.league_size else np.inf)
 
     def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:
         """Attack and defence are the goals that a club would score and concede against an average side."""
@@ -102,10 +113,10 @@ class DynamicRatings(Model):
             self.league_size = int(np.count_nonzero(self.state.season_games))
         state = self.state = self.state.at(int(results.season[0]), float(results.day[0]), clubs)
         design, implied = state.design(home, away), results.details["implied"].T
-        priced = ~np.isnan(implied[:2])
+        priced, run_in = ~np.isnan(implied[:2]), self._in_run_in(state, home)
         if any_priced := priced[0].any():
-            self._observe_odds(design, implied, priced, state.season_games[home])
-        rates = np.exp((design @ state.mean).T @ TO_SIDES)
+            self._observe_odds(design, implied, priced, run_in)
+        rates = np.exp(self._expected(state, design, run_in)[:2].T @ TO_SIDES)
         scored, (played, weight) = results.scores - rates, self._play(results, rates)
         information = (given.goals_weight + weight) * rates
         surprise = (given.goals_weight * scored + weight * played) / information
@@ -123,15 +134,12 @@ class DynamicRatings(Model):
         state.season_games[:] += appearances
         return np.asarray(rates)
 
-    def _observe_odds(self, design: Floats, implied: Floats, priced: Flags, games: Ints) -> None:
-        given, state = self.settings, self.state
-        run_in = games >= RUN_IN * 2 * (self.league_size - 1) if self.league_size else False
+    def _observe_odds(self, design: Floats, implied: Floats, priced: Flags, run_in: Flags) -> None:
+        given, surprise = self.settings, implied - self._expected(self.state, design, run_in)
         doubt = (1 + given.mismatch_noise * implied[0] ** 2) * (1 + given.run_in_noise * run_in)
         noise = np.array([[given.odds_noise], [given.total_odds_noise]]) * doubt
-        seen = design[priced]
-        state.observe(seen, implied[:2][priced] - seen @ state.mean, noise[priced])
-        for rho in implied[2][priced[1]].tolist():
-            self.rho += (1 - MEMORY) * 5 * (min(max(rho, -0.3), 0.2) - self.rho)
+        self.state.observe(design[priced], surprise[:2][priced], noise[priced])
+        self.rho += RHO_GAIN * sum(min(max(each, -0.2), 0.2) for each in surprise[2][priced[1]].tolist())
 
     def _play(self, results: Results, rates: Floats) -> tuple[Floats, Floats]:
         """Each side's play less what was expected of it, in goals, and the weight that the statistics present earn."""

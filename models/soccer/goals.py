@@ -23,7 +23,7 @@ def independent(goals: Floats) -> Floats:
     return goals[:, 0, :, None] * goals[:, 1, None, :]
 
 
-def dixon_coles(rates: Floats, rho: float) -> Floats:
+def dixon_coles(rates: Floats, rho: Floats) -> Floats:
     """Independent Poisson, except that rho × P(1-1) moves from each of 0-0 and 1-1 to each of 1-0 and 0-1."""
     grid = independent(poisson(rates))
     moved = np.maximum(rho * grid[:, 1, 1], -0.9 * np.minimum(grid[:, 0, 1], grid[:, 1, 0]))

@@ -55,4 +55,8 @@ class Settings:
 
     # Forecasts
     sharpness: float = 1.01
+    mismatch_tempo: float = -0.03  # added to the sum of log rates, × their squared difference
+    mismatch_rho: float = 0.05  # added to rho, likewise
+    run_in_tempo: float = 0.1
+    run_in_rho: float = 0.03
     rho: float = -0.0845

@@ -14,10 +14,11 @@ import numpy as np
 from models.model import Floats, Ints, kalman_update
 from models.soccer.settings import Settings
 
-HOME_EDGE, LEAGUE_TEMPO, NEWCOMER_LEVEL = range(3)
-SHARED = 3  # figures of the league; each club's four follow
+HOME_EDGE, LEAGUE_TEMPO, NEWCOMER_LEVEL, EMPTY_EDGE = range(4)
+SHARED = 4  # figures of the league; each club's four follow
 STRENGTH, FORM, TEMPO, OWN_EDGE = range(4)
 EACH = 4
+EMPTY_GROUNDS = (18_329, 18_764)  # the days from 8 March 2020 to 17 May 2021
 OFF_SEASON = 30.0  # days of drift at most; the summer has terms of its own
 
 
@@ -36,7 +37,7 @@ class State:
 
     @classmethod
     def initial(cls, settings: Settings, clubs: int) -> "State":
-        mean, variances = np.array([0.27, 0.5, settings.newcomer_level]), [0.005, 0.02, 0.01]
+        mean, variances = np.array([0.27, 0.5, settings.newcomer_level, 0]), [0.005, 0.02, 0.01, 0.02]
         return cls(settings, mean, np.diag(variances), np.full(clubs, -1), *np.zeros((2, clubs), np.int64))
 
     def at(self, season: int, day: float, clubs: Ints) -> "State":
@@ -53,6 +54,7 @@ class State:
         rows, first, second = np.arange(len(home))[:, None], self.place[home][:, None], self.place[away][:, None]
         weights = np.zeros((2, len(home), len(self.mean)))
         weights[0, :, HOME_EDGE] = weights[1, :, LEAGUE_TEMPO] = 1
+        weights[0, :, EMPTY_EDGE] = EMPTY_GROUNDS[0] <= self.day < EMPTY_GROUNDS[1]
         weights[_OF_HOME[0], rows, first + _OF_HOME[1]] = 1
         weights[_OF_AWAY[0], rows, second + _OF_AWAY[1]] = _AWAY_SIGNS
         return weights
@@ -87,12 +89,12 @@ class State:
         change[LEAGUE_TEMPO, self.place[staying] + TEMPO] = 2 / max(count, 1)
         change[HOME_EDGE, self.place[staying] + OWN_EDGE] = 1 / max(count, 1)
         per_club = (
-            given.strength_summer,
+            given.strength_summer * self.unrest,
             given.form_variance * (1 - given.form_kept**2),
             given.tempo_summer,
             given.own_edge_variance * (1 - given.own_edge_kept**2),
         )
-        covariance = change @ self.covariance @ change.T + np.diag([0, 0, 0.001, *per_club * count])
+        covariance = change @ self.covariance @ change.T + np.diag([0, 0, 0.001, 0, *per_club * count])
         place, games = np.full_like(self.place, -1), np.zeros_like(self.games)
         place[staying], games[staying] = np.arange(SHARED, size, EACH), self.games[staying]
         season = (self.season or 0) + 1

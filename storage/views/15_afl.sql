@@ -1,4 +1,4 @@
--- AFL players' form after the latest round, one row per player and season. A typical game is worth about 70
+-- AFL players' form after the latest round, one row per player and season. A typical game is worth about 55
 CREATE VIEW player_form AS
 SELECT
     competition, season, round,

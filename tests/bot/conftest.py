@@ -3,6 +3,7 @@ from datetime import datetime
 import pytest
 
 from scrapers.squiggle import MELBOURNE
+from tests.driver import RESULTS_ONLY
 from tests.samples import squiggle_game, squiggle_games
 
 CLUBS = ("Bunyips", "Yowies", "Drop Bears", "Hoop Snakes", "Min Mins", "Puddings")
@@ -28,7 +29,7 @@ class Footy:
             start = datetime.fromisoformat(game["date"]).replace(tzinfo=MELBOURNE)
             return game if (now - start).total_seconds() > 3 * 3600 else game | {"complete": 0}
 
-        year = url.partition("year=")[2]
+        year = url.partition("q=games;year=")[2]
         return (
             squiggle_games(*(shown(game) for game in self.games.values() if str(game["year"]) == year))
             if year
@@ -38,7 +39,7 @@ class Footy:
 
 @pytest.fixture
 def footy(bot, web):
-    bot.configure({"afl": {"history_from": 2024}}, x=True, sources={"afltables": False})
+    bot.configure({"afl": {"history_from": 2024}}, x=True, sources=RESULTS_ONLY)
     web.world = league = Footy()
     league.add_round(1, "03-22", "03-23", "03-24")
     league.add_round(2, "03-29", "03-30", "03-31")

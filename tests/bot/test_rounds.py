@@ -4,7 +4,7 @@ import pytest
 
 from bot.demo.world import DIVISION, World
 from models.registry import MODELS
-from tests.driver import steps
+from tests.driver import RESULTS_ONLY, steps
 
 
 def scheduled(bot):
@@ -12,14 +12,14 @@ def scheduled(bot):
 
 
 def test_tips_go_out_the_configured_time_before_the_first_match(bot, footy):
-    bot.configure({"afl": {"history_from": 2024, "tips_hours_before": 6}}, sources={"afltables": False})
+    bot.configure({"afl": {"history_from": 2024, "tips_hours_before": 6}}, sources=RESULTS_ONLY)
     bot.run("2024-03-22T02:25")
     assert bot.posts() == []
-    assert "Round 1: tips\nWe expect 1.6 of 3 right" in bot.run("2024-03-22T02:35")
-    assert "Bunyips by 3 over Yowies (53%)" in (bot.home / "site" / "index.html").read_text()
+    assert "Round 1: tips\nWe expect 1.5 of 3 right" in bot.run("2024-03-22T02:35")
+    assert "Bunyips by 1 over Yowies (51%)" in (bot.home / "site" / "index.html").read_text()
     bot.run("2024-03-24T09:00")
     assert bot.posts() == [("tips", 1)]
-    assert "Round: 3 of 3 right (expected 1.6), MAE 1" in bot.run("2024-03-24T12:00")
+    assert "Round: 3 of 3 right (expected 1.5), MAE 1" in bot.run("2024-03-24T12:00")
 
 
 def test_a_run_with_nothing_due_asks_posts_and_rewrites_nothing(bot, footy, web):
@@ -143,4 +143,4 @@ def test_a_final_is_posted_again_if_its_teams_change(bot, footy):
     bot.run("2024-03-22T00:00")
     footy.games[100]["ateam"] = "Puddings"
     bot.run("2024-03-22T07:00")
-    assert "Bunyips by 3 over Puddings" in bot.text("extra_tips")
+    assert "Bunyips by 1 over Puddings" in bot.text("extra_tips")

@@ -7,7 +7,7 @@ import pytest
 from bot.jobs import tip
 from scrapers import premier_league
 from scrapers.registry import SOURCES
-from tests.driver import steps
+from tests.driver import RESULTS_ONLY, steps
 from tests.samples import RESULTS_CSV, league_match, league_matches, match_page, squiggle_game, squiggle_games
 
 SQUIGGLE = "api.squiggle.com.au"
@@ -44,7 +44,7 @@ def test_a_site_that_asks_for_a_pause_gets_it(bot, footy, web):
 
 
 def test_tips_wait_for_past_results_but_not_for_ever(bot, footy, web):
-    bot.configure({"afl": {"history_from": 2023}}, sources={"afltables": False})
+    bot.configure({"afl": {"history_from": 2023}}, sources=RESULTS_ONLY)
     web.pages[f"{SQUIGGLE}/?q=games;year=2023"] = (500, {}, b"")
     bot.run("2024-03-22T00:00", exits=1)
     assert bot.posts() == []
@@ -53,7 +53,7 @@ def test_tips_wait_for_past_results_but_not_for_ever(bot, footy, web):
 
 
 def test_absence_is_a_failure_only_when_this_season_is_overdue(bot, footy, web):
-    bot.configure({"afl": {"history_from": 2020}}, sources={"afltables": False})
+    bot.configure({"afl": {"history_from": 2020}}, sources=RESULTS_ONLY)
     footy.games.clear()
     bot.run("2024-01-10")
     assert "2024 is overdue" in bot.run("2024-03-10", exits=1)
@@ -157,7 +157,7 @@ def test_a_failing_job_is_reported_and_retried(bot, footy, monkeypatch):
 
 
 def test_one_unreadable_past_season_does_not_delay_every_post(bot, footy, web):
-    bot.configure({"afl": {"history_from": 2023}}, sources={"afltables": False})
+    bot.configure({"afl": {"history_from": 2023}}, sources=RESULTS_ONLY)
     web.pages[f"{SQUIGGLE}/?q=games;year=2023"] = b"nonsense"
     for moment in steps("2024-03-17", "2024-03-22", hours=24):
         bot.run(moment, exits=1)

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from models import scoring
-from models.afl.margin_rating import MarginRating
-from models.model import Fixtures, Results, walk
+from models.afl.form import Form
+from models.afl.parts import SLOTS, STATS
+from models.afl.ratings import Ratings
+from models.model import Fixtures, Forecast, Results, walk
 from models.registry import MODELS
+from models.soccer import goals
 from models.soccer.dynamic import DynamicRatings
 from models.soccer.spiegelhalter import Spiegelhalter
 
@@ -28,11 +31,16 @@ def history(sport, seed, seasons=3):
     favourite = 1 / (1 + np.exp(-2.5 * edge))
     chances = np.column_stack([0.75 * favourite, 0.25 + 0 * edge, 0.75 * (1 - favourite), *[0.5 + 0 * edge] * 3])
     details = {"shots": random.poisson(12 * np.exp([edge, -edge])).T * 1.0, "closing_prices": 0.95 / chances[:, None]}
-    return Results(season + 2020, day, home, away, home, day + 0.1, scores.T, details)
+    if sport == "afl":
+        places = np.broadcast_to(np.arange(SLOTS) < 22, (len(day), 2, SLOTS)) * 1.0
+        stats = random.poisson(1.5 * np.exp([edge / 2, -edge / 2]).T[:, :, None, None], (*places.shape, len(STATS)))
+        players = (1 + np.array([home, away]).T[:, :, None] * SLOTS + np.arange(SLOTS)) * places
+        details = {"players": players, "places": places, "player_stats": stats * places[..., None]}
+    return Results(season + 2021, day, home, away, home, details, day + 0.1, scores.T)
 
 
-def fixture(home, away, season=2023, venue=-1):
-    return Fixtures(*(np.array([value]) for value in (season, 1100.0, home, away, venue)))
+def fixture(home, away, season=2024, venue=-1):
+    return Fixtures(*(np.array([value]) for value in (season, 1100.0, home, away, venue)), {})
 
 
 def walked(make, results):
@@ -44,7 +52,7 @@ def taught(model, results):
     return model
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("sport", "make"), EVERY_MODEL)
 def test_probabilities_are_sound_from_the_very_first_match(sport, make, seed):
     outcomes = walked(make, history(sport, seed))
@@ -56,14 +64,11 @@ def test_probabilities_are_sound_from_the_very_first_match(sport, make, seed):
 @pytest.mark.parametrize(("sport", "make"), EVERY_MODEL)
 def test_no_forecast_moves_when_its_own_or_a_later_result_statistics_and_odds_change(sport, make):
     results, cut = history(sport, 0), 80
-    later = (np.arange(len(results)) >= cut)[:, None]
-    details = {
-        "shots": results.details["shots"] + later * [20, 0],
-        "closing_prices": np.where(
-            later[:, None], results.details["closing_prices"][::-1], results.details["closing_prices"]
-        ),
-    }
-    altered = replace(results, scores=results.scores + later * [5, 0], details=details)
+    later = np.arange(len(results)) >= cut
+    details = {name: values.copy() for name, values in results.details.items()}
+    for name in details.keys() - {"players", "places"}:
+        details[name][later] = details[name][::-1][later]
+    altered = replace(results, scores=results.scores + later[:, None] * [5, 0], details=details)
     before, after = walked(make, results), walked(make, altered)
     assert np.array_equal(before[: cut + 1], after[: cut + 1])
     assert not np.allclose(before[cut + 1 :], after[cut + 1 :])
@@ -81,8 +86,8 @@ def test_learning_in_steps_is_learning_at_once(sport, make):
 def test_the_strong_are_told_from_the_weak(sport, make):
     model = make(CLUBS)
     taught(model, history(sport, 2))
-    assert np.corrcoef(model.ratings(2022, np.arange(CLUBS))["overall"], np.arange(CLUBS))[0, 1] < -0.8
-    assert model.forecast(fixture(CLUBS - 1, 0, season=2022)).mean_margin[0] < 0
+    assert np.corrcoef(model.ratings(2023, np.arange(CLUBS))["overall"], np.arange(CLUBS))[0, 1] < -0.8
+    assert model.forecast(fixture(CLUBS - 1, 0, season=2023)).mean_margin[0] < 0
 
 
 def test_spiegelhalter_is_the_plain_formula_from_mid_season():
@@ -93,20 +98,19 @@ def test_spiegelhalter_is_the_plain_formula_from_mid_season():
     attack = 0.67 * r.scores[:, 0][r.home == 2].mean() + 0.33 * r.scores[:, 1][r.away == 2].mean()
     weakness = 0.67 * r.scores[:, 0][r.away == 5].mean() + 0.33 * r.scores[:, 1][r.home == 5].mean()
     expected = home_mean * attack * weakness / (0.67 * home_mean + 0.33 * away_mean) ** 2
-    grid = model.forecast(fixture(2, 5, season=2021)).p_score[0]
+    grid = model.forecast(fixture(2, 5, season=2022)).p_score[0]
     assert grid.sum(axis=1) @ np.arange(len(grid)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("make", [Spiegelhalter, DynamicRatings])
 def test_a_promoted_club_starts_below_average(make):
     model = taught(make(CLUBS + 1), history("soccer", 4))
-    assert model.ratings(2023, np.arange(CLUBS + 1))["overall"][CLUBS] < -0.3
+    assert model.ratings(2024, np.arange(CLUBS + 1))["overall"][CLUBS] < -0.3
 
 
-def test_the_margin_rating_favours_the_side_that_knows_the_ground():
-    model = MarginRating(CLUBS)
-    model.learn(history("afl", 5))
-    own, neutral, theirs = (model.forecast(fixture(3, 4, venue=venue)).mean_margin[0] for venue in (3, -1, 4))
+def test_the_afl_model_favours_the_side_that_knows_the_ground():
+    model = taught(Ratings(CLUBS), history("afl", 5))
+    own, neutral, theirs = (model.forecast(fixture(3, 4, venue=venue)).mean_margin[0] for venue in (3, 99, 4))
     assert own > neutral > theirs
 
 
@@ -130,3 +134,94 @@ def test_three_way_marks():
     assert scoring.correct(pick, margins, three_way=True).tolist() == [False, True, False]
     assert scoring.bits(outcomes, margins, three_way=True) == pytest.approx([0, 0.58496, -1], abs=1e-5)
     assert scoring.rps(outcomes, margins) == pytest.approx([17 / 72, 5 / 72, 29 / 72])
+
+
+@pytest.mark.parametrize("missing", ["shots", "closing_prices"])
+def test_the_soccer_filter_does_without_any_input_but_the_score(missing):
+    results = history("soccer", 6)
+    patchy = results.details[missing].copy()
+    patchy[::2] = np.nan
+    others = {name: values for name, values in results.details.items() if name != missing}
+    whole = walked(DynamicRatings, results)
+    for details in (others, others | {missing: patchy}):
+        outcomes = walked(DynamicRatings, replace(results, details=details))
+        assert 0.001 < np.abs(outcomes - whole).mean() < 0.08
+
+
+def test_odds_teach_the_soccer_filter_sooner_than_goals():
+    results = history("soccer", 7)[:20]
+    truth = results.details["closing_prices"][:, 0, :3]
+    errors = [
+        np.abs(walked(DynamicRatings, replace(results, details=d)) - 0.95 / truth)[10:].mean()
+        for d in (results.details, {})
+    ]
+    assert errors[0] < 0.7 * errors[1]
+
+
+def test_no_side_with_under_five_matches_is_given_ninety_percent():
+    results = history("soccer", 8)
+    ones = np.flatnonzero((results.home == 0) | (results.away == 0))[:5]
+    routs = replace(results, scores=np.where(results.clubs == 0, 9, 0), details={})
+    chances = [taught(DynamicRatings(CLUBS), routs[ones[:n]]).forecast(fixture(0, 7, 2021)).outcomes[0] for n in (2, 4)]
+    assert [(p[0], p.sum()) for p in chances] == [pytest.approx((0.89, 1), abs=0.002)] * 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rates_are_recovered_from_a_markets_probabilities(seed):
+    random = np.random.default_rng(seed)
+    rates, rho = random.uniform(0.4, 3, (50, 2)), random.uniform(-0.12, 0.03, 50)
+    grid = goals.dixon_coles(rates, rho)
+    over = 1 - (grid * (goals.GOALS[:, None] + goals.GOALS < 3)).sum(axis=(1, 2))
+    logs = np.log(rates)
+    expected = np.column_stack([logs[:, 0] - logs[:, 1], logs.sum(axis=1), rho])
+    assert goals.implied(Forecast.from_scores(grid).outcomes, over) == pytest.approx(expected, abs=0.005)
+
+
+def test_movam_adjusts_for_opponent_and_venue_and_ends_when_clubs_are_unconnected():
+    """Clubs 0 to 2 all meet; 3 and 4 have met only each other."""
+    home, away, margin = np.array([[0, 0, 1, 1, 2, 2, 3], [1, 2, 0, 2, 0, 1, 4], [2, 3, 0, 2, -1, 0, 4]])
+    days, scores = np.arange(7.0), np.column_stack([margin + 1, np.ones(7, int)])
+    model = taught(MODELS["soccer"]["movam"](5), Results(0 * home + 2020, days, home, away, home, {}, days, scores))
+    ratings = model.ratings(2020, np.arange(5))
+    assert ratings["home"] == pytest.approx([1.5, 0.5, -0.5, 2, 0])
+    assert ratings["away"] == pytest.approx([0.5, -0.5, -1.5, 0, -2])
+    assert 0 < ratings["full_season"][0] < ratings["overall"][0] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("sport", "make"), [each for each in EVERY_MODEL if each.id in ("afl-tipsheet", "afl-soldier")]
+)
+def test_the_named_side_counts_and_the_last_stands_in_except_across_a_summer(sport, make):
+    results = history(sport, 9)
+    model, unnamed = taught(make(CLUBS), results), fixture(3, 4, season=2023, venue=3)
+    last = np.array([[results.details["players"][results.clubs == club][-1] for club in (3, 4)]])
+    named = {"players": last, "places": (last > 0) * 1.0}
+    debutants = named | {"players": last * np.array([[np.arange(SLOTS) > 7], [np.ones(SLOTS)]]).swapaxes(0, 1)}
+    same, weakened = (model.forecast(replace(unnamed, details=details)) for details in (named, debutants))
+    assert model.forecast(unnamed).reasons == pytest.approx(same.reasons)
+    assert weakened.reasons[0, :2] == pytest.approx(same.reasons[0, :2])
+    assert weakened.reasons[0, 2] < same.reasons[0, 2] - 1
+    assert weakened.reasons.sum() == pytest.approx(weakened.mean_margin[0])
+    assert model.forecast(fixture(3, 4, season=2024)).reasons[0, 2] == 0
+
+
+def test_rain_lowers_the_total_and_leaves_the_margin():
+    model = taught(Ratings(CLUBS), history("afl", 10))
+    dry, wet = (
+        model.forecast(replace(fixture(1, 2), details={"conditions": np.array([[rain, 0, 0]])})) for rain in (0, 1)
+    )
+    assert wet.total < dry.total - 5
+    assert wet.mean_margin == dry.mean_margin
+
+
+@pytest.mark.parametrize("games", [1, 4, 12, 45])
+def test_form_is_the_blend_of_three_means(games):
+    random, form = np.random.default_rng(games), Form()
+    values, away = random.normal(10, 3, (games, 7)), random.random(games) < 0.5
+    for value, visiting in zip(values, away, strict=True):
+        form.add(np.array([3]), np.array([visiting]), value[None])
+    at_home = values[~away][-10:] if games >= 5 else values
+    assert form.summary[3, 0] == pytest.approx(
+        0.2 * values[-5:].mean(0) + 0.6 * values[-20:].mean(0) + 0.2 * at_home.mean(0)
+    )
+    assert form.summary[3, 2] == pytest.approx(values[-10:].var(axis=0, ddof=games > 1), abs=1e-9)

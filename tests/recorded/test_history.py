@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.driver import RESULTS_ONLY
+
 # As published on 8 May 2010: the score, and the percentages for the result and for that score.
 PUBLISHED = {
     "Arsenal": ("2-0", 73, 15),
@@ -29,7 +31,7 @@ def test_spiegelhalters_tips_for_9_may_2010(bot, recordings):
 
 
 def test_imported_afl_history_and_scraped_seasons_are_the_same_matches(bot, shared):
-    bot.configure({"afl": {"history_from": 2010}}, sources={"afltables": False})
+    bot.configure({"afl": {"history_from": 2010}}, sources=RESULTS_ONLY)
     bot("import", "afl", *(shared / f"tables/afl/{name}.csv" for name in ("odds", "matches")))
     bot.run("2024-11-01")
     assert bot.sql("SELECT count(*), count(home_score), count(DISTINCT home) FROM matches") == [(16_622, 16_622, 20)]

@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from scrapers import afltables, football_data, openfootball, premier_league, squiggle
+from scrapers import afltables, football_data, footywire, open_meteo, openfootball, premier_league, squiggle
 from scrapers.source import Absent
 from storage.records import BadData, Odds
 from tests import samples
@@ -26,7 +26,19 @@ FIXTURE_LIST = json.dumps({"matches": [
     {"round": "Regular, Matchday 4", "date": "2024-09-14", "team1": "B", "team2": "A", "status": "postponed"},
     {"round": "Final", "date": "2025-05-24", "team1": "A", "team2": "B"},
 ]}).encode()  # fmt: skip
+SIDE = [f"player-{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
 PARSERS = {
+    "selections": (footywire.parse_selections, samples.selections_page("2024 Round 3", ("A", "B", SIDE[:23], SIDE))),
+    "match list": (
+        partial(footywire.parse_match_list, 2024),
+        samples.footywire_list("Thu 21 Mar", "A", "B", "15-7", 77),
+    ),
+    "footywire": (
+        partial(footywire.parse_statistics, ABOUT, footywire.BASIC),
+        samples.footywire_page(["K", "SC"], [("player-a-1", [9, -3])], [("player-b", [1, 2])]),
+    ),
+    "weather": (partial(open_meteo.parse_weather, ABOUT), samples.hourly_weather("2024-08-17", 0.5, 12)),
+    "rivals": (squiggle.parse_tips, samples.squiggle_tips(squiggle_game(), Oracle=61)),
     "squiggle": (partial(squiggle.parse_games, 2024), squiggle_games(squiggle_game(score=(80, 70)))),
     "afltables": (afltables.parse_match, match_page()),
     "results": (partial(football_data.parse_results, EPL, 2024), samples.RESULTS_CSV.encode()),
@@ -168,3 +180,26 @@ def test_openfootball_dates_under_the_wrong_year_are_mended():
         for n, day in ((1, "2019-08-09"), (38, "2019-07-26"))
     ]
     assert openfootball.parse_fixtures(2019, EPL.zone, json.dumps({"matches": listed}).encode())[1].kickoff.year == 2020
+
+
+def test_a_named_side_has_no_emergencies_and_an_extended_bench_shares_its_places():
+    (game,) = parsed("selections")
+    home, away = ([player.place for player in game.named if player.at_home == side] for side in (True, False))
+    assert (game.round, home, away) == (3, [1] * 23, [1] * 18 + [5 / 8] * 8)
+
+
+def test_footywire_ids_and_figures():
+    assert [(r.key, r.kickoff.date(), r.home_score) for r in parsed("match list")] == [("77", date(2024, 3, 21), 15)]
+    line = parsed("footywire")[0].players[0]
+    assert (line.player_id, line.name, line.stats) == ("player-a-1", "Player A", {"kicks": 9, "supercoach": -3})
+
+
+@pytest.mark.parametrize(("rain", "wind", "conditions"), [(0.5, 40, "wet"), (0, 40, "windy"), (0.1, 29, "dry")])
+def test_weather_is_sorted_into_three_kinds(rain, wind, conditions):
+    (report,) = open_meteo.parse_weather(ABOUT, samples.hourly_weather("2024-08-17", rain, wind))
+    assert report.weather.conditions == conditions
+
+
+def test_weather_that_is_all_null_is_absent():
+    with pytest.raises(Absent):
+        open_meteo.parse_weather(ABOUT, samples.hourly_weather("2024-08-17", None, None))

@@ -1,0 +1,63 @@
+"""Commands for Australian football alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.options import YEAR, Options, format_option, main
+from bot.cli.study import from_option, plot_option, to_option
+from bot.reports.output import emit
+from storage.records import TipsheetError
+
+if TYPE_CHECKING:
+    from bot.reports.question import Question
+
+
+@contextmanager
+def _asking(options: Options, comp: str, season: int | None = None) -> Iterator["Question"]:
+    from bot.competitions import POSTED_MODEL, competition
+    from bot.reports.question import Question
+
+    chosen = competition(options.config, comp.lower())
+    if not chosen.sport.has_players:
+        raise TipsheetError(f"This command is for Australian football, and {chosen.key} is {chosen.sport.key}.")
+    with options.public() as db:
+        yield Question(db, chosen, options.clock(), POSTED_MODEL, season)
+
+
+@main.command()
+@click.argument("comp", default="afl")
+@click.option("--season", type=YEAR, metavar="YEAR")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Default: 25 in a table, otherwise everyone.")
+@click.option("--player", "name", help="Show one player's games, by his name or id.")
+@plot_option
+@format_option
+@click.pass_obj
+def players(
+    options: Options, comp: str, season: int | None, top: int | None, name: str | None, plot: Path | None, form: str
+) -> None:
+    """Rank AFL players by form, or chart one player's."""
+    from bot.reports.players import player_report, players_report
+
+    if plot and not name:
+        raise click.UsageError("--plot draws one player's form, so it needs --player.")
+    with _asking(options, comp, season) as asked:
+        emit([player_report(asked, name, plot) if name else players_report(asked, top)], form)
+
+
+@main.command()
+@click.argument("comp", default="afl")
+@from_option
+@to_option
+@plot_option
+@format_option
+@click.pass_obj
+def grounds(options: Options, comp: str, first: int | None, last: int | None, plot: Path | None, form: str) -> None:
+    """Take the AFL's home ground advantage apart. Default: from 2011."""
+    from bot.reports.grounds import grounds_report
+
+    with _asking(options, comp) as asked:
+        emit([grounds_report(asked, first or 2011, last or 9999, plot)], form)

@@ -1,0 +1,84 @@
+"""The published methods' figures, and the models' accuracy, on real history."""
+
+import numpy as np
+import pytest
+
+RESULTS = "www.football-data.co.uk/mmz4281"
+
+
+def seasons(recordings, first, last):
+    return [recordings / RESULTS / f"{year % 100:02}{(year + 1) % 100:02}/E0.csv" for year in range(first, last + 1)]
+
+
+def scores(bot, *words):
+    return {row["model"]: row for row in bot.json("backtest", *words)}
+
+
+def test_movam_on_8_april_2015(bot, recordings):
+    bot("import", "epl", *seasons(recordings, 2014, 2014))
+    bot.set_clock("2015-04-08")
+    rows = bot.json("ratings", "epl", "--model", "movam")
+    found = {row["team"]: [row["home"], row["away"], row["overall"]] for row in (*rows[:3], rows[-1])}
+    assert list(found) == ["Chelsea", "Man City", "Arsenal", "Sunderland"]
+    expected = [[1.246, 1.058, 1.152], [1.079, 0.927, 1.000], [1.443, 0.414, 0.912], [-0.719, -0.634, -0.678]]
+    assert np.array([*found.values()]) == pytest.approx(np.array(expected), abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("file", "side", "figures", "gains"),
+    [
+        ("bundesliga_1963_2005", "home", (14.17, 0.880, 0.01984, 0.00167, 0.01991, 1.0765), (53.4, 53.2, 53.8)),
+        ("bundesliga_1963_2005", "away", (9.78, 0.892, 0.01239, 0.00143, 0.01239, 1.1103), (44.5, 43.9, 46.5)),
+        ("ddr_oberliga_1949_1991", "home", (8.47, 0.817, 0.01882, 0.00251, 0.01893, 1.1160), (87.6, 86.9, 89.6)),
+        ("world_cup_qualifiers", "home", (2.45, 0.559, 0.01564, 0.00679, 0.01643, 1.2717), (369.6, 364.4, 398.3)),
+    ],
+)
+def test_goal_distributions(bot, shared, file, side, figures, gains):
+    rows = bot.json("goals", shared / f"tables/soccer/{file}.csv", "--to", 2002 if "cup" in file else 2004)
+    _, binomial, _, a, b = (row for row in rows if row["side"] == side)
+    found = (binomial["r"], binomial["p"], a["p0"], a["kappa"], b["p0"], b["kappa"])
+    assert found == pytest.approx(figures, rel=0.005)
+    # The qualifiers' gains hang on how a single 31–0 is counted.
+    assert [row["gain"] for row in (binomial, a, b)] == pytest.approx(gains, abs=6 if "cup" in file else 0.06)
+
+
+def test_the_premier_league_from_2015_to_2023(bot, recordings):
+    bot("import", "epl", *seasons(recordings, 2012, 2023))
+    found = scores(bot, "epl", "--from", 2015, "--to", 2023)
+    assert [found[name]["rps"] for name in ("closing odds", "early odds")] == pytest.approx([0.1929, 0.1941], abs=5e-5)
+    assert found["tipsheet"]["matches"] == 3420
+    assert found["closing odds"]["rps"] < found["tipsheet"]["rps"] <= 0.1945
+    assert found["tipsheet"]["worst_band"] < 2.8  # what chance allows among ten bands
+    assert scores(bot, "epl", "--from", 2015, "--to", 2023, "--no-odds")["tipsheet"]["rps"] <= 0.1964
+
+
+def test_the_afl_from_2018_to_2024(bot, shared, tmp_path):
+    header, *rows = (shared / "tables/afl/matches.csv").read_text().splitlines()
+    (tmp_path / "matches.csv").write_text("\n".join([header, *(row for row in rows if row >= "2006")]))
+    bot(
+        "import",
+        "afl",
+        tmp_path / "matches.csv",
+        *(shared / f"tables/afl/{name}.csv" for name in ("player_stats", "squiggle_tips")),
+    )
+    found = scores(bot, "afl", "--from", 2018, "--to", 2024)
+    assert (found["s10 (Squiggle)"]["mae"], found["s10 (Squiggle)"]["bits"]) == pytest.approx((25.78, 0.1443), rel=1e-3)
+    assert 25 < found["tipsheet"]["mae"] <= 25.35
+    assert found["tipsheet"]["bits"] >= 0.162
+
+    found = scores(bot, "afl", "--from", 2019, "--to", 2024, "--model", "soldier", "--tips", tmp_path / "tips.csv")
+    assert found["soldier"]["mae"] < found["AFL Lab (Squiggle)"]["mae"]
+    assert found["soldier"]["bits"] > found["AFL Lab (Squiggle)"]["bits"]
+    slope = bot.value("SELECT regr_slope(home_score - away_score, margin) FROM read_csv(?)", str(tmp_path / "tips.csv"))
+    assert 0.9 < slope < 1.1
+
+    bot.set_clock("2018-06-25")
+    facts = {row["effect"]: row["estimate"] for row in bot.json("grounds")}
+    names = (
+        "mean_frees_for",
+        "mean_margin",
+        "correlation_frees_for",
+        "correlation_inside_50s",
+        "mean_margin_in_melbourne",
+    )
+    assert [facts[name] for name in names] == pytest.approx([1.63, 7.11, 0.12, 0.73, -1.16], abs=0.005)
