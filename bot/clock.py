@@ -6,8 +6,10 @@ from datetime import UTC, datetime, timedelta
 Clock = Callable[[], datetime]
 
 
-def clock_from(start: datetime | None) -> Clock:
-    """The real time, or a clock that starts at `start` and runs on from there."""
+def clock_from(start: datetime | None, *, running: bool = False) -> Clock:
+    """The real time, or `start`. That stands still unless `running`, so that commands given one moment agree."""
+    if start and not running:
+        return lambda: start
     offset = start - datetime.now(UTC) if start else timedelta(0)
     return lambda: datetime.now(UTC) + offset
 

@@ -60,11 +60,14 @@ def store(
     with db.transaction():
         matches = load(db, league.key, min(r.season for r in reports), max(r.season for r in reports))
         club = clubs.resolve(db, league, reports, matches)
-        seasons = defaultdict(list)
+        seasons, covered = defaultdict(list), {match.season for match in matches}
         for report in reports:
             unclear = {name for name in (report.home, report.away) if name and name not in club}
-            outcome.held |= unclear
-            if not unclear:
+            if not places_match(report) and report.season not in covered:
+                outcome.unplaced.append(report)
+            elif unclear:
+                outcome.held |= unclear
+            else:
                 home, away = (club[name] if name else None for name in (report.home, report.away))
                 seasons[report.season, report.source].append(replace(report, home=home, away=away))
         for (number, _), listed in sorted(seasons.items()):

@@ -124,7 +124,7 @@ def footywire_page(headings, *sides):
 def footywire_list(day, home, away, score, number):
     clubs = f'<a href="th-one">{home}</a> v <a href="th-two">{away}</a>'
     result = f'<a href="ft_match_statistics?mid={number}">{score}</a>'
-    return f"<html><body><table><tr><td>{day} 7:30pm</td><td>{clubs}</td><td>{result}</td></tr></table></body></html>".encode()
+    return f"<table><tr><td>{day} 7:30pm</td><td>{clubs}</td><td>{result}</td></tr></table>".encode()
 
 
 def hourly_weather(day, rain, wind):

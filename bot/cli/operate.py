@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from bot.cli.options import FILE_TO_READ, Options, main
+from bot.clock import clock_from
 
 
 @main.command()
@@ -25,9 +26,10 @@ def run(options: Options, once: bool) -> None:
     outlets = channels.configured(config)
     if options.now and (real := [outlet.name for outlet in outlets if not is_loopback(outlet.address)]):
         raise click.UsageError(f"run takes --now only when every channel is on loopback, and {real[0]} is not.")
+    clock = clock_from(options.now, running=not once)
     with home.writing() as db:
-        client = Client(user_agent(config), Archive(home.archive), options.clock, options.mirror)
-        engine = Engine(home, config, db, client, options.clock, outlets)
+        client = Client(user_agent(config), Archive(home.archive), clock, options.mirror)
+        engine = Engine(home, config, db, client, clock, outlets)
         if once:
             daemon.run_once(engine)
         else:

@@ -33,9 +33,8 @@ def history(bot, web, tmp_path):
                     for jumper, player in enumerate(side(code), 1):
                         figures = ",".join(map(str, random.poisson(12 if player == "car-playera" else 4, len(STATS))))
                         match = f"{str(day).replace('-', '')}_{home}_{away}"
-                        lines.append(
-                            f"{match},{int(code == home)},{player},{player.title().replace('-', ',')},{jumper},{figures}"
-                        )
+                        names = player.title().replace("-", ",")
+                        lines.append(f"{match},{int(code == home)},{player},{names},{jumper},{figures}")
     for name, rows in (("results.csv", results), ("players.csv", lines)):
         (tmp_path / name).write_text("\n".join(rows))
     bot.configure({"afl": {"history_from": 2024}}, sources={"afltables": False})

@@ -95,6 +95,13 @@ def test_one_bad_file_imports_nothing(bot, saved):
     assert bot.sql("SELECT DISTINCT competition FROM matches") == [("championship",)]
 
 
+def test_statistics_of_seasons_that_are_not_stored_are_left_out(bot, saved):
+    rows = (
+        "season,datetime,home,away,home_xg,away_xg\n2010,2010-10-05,Who,Whom,1,1\n2024,2024-08-17,Atlantis,Camelot,1,1"
+    )
+    assert "left out 1 whose results" in bot("import", "epl", saved("xg.csv", rows), saved("E0.csv", RESULTS_CSV))
+
+
 def test_a_huge_file_is_refused_unread(bot, tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(files.LARGEST_FILE + 1)

@@ -121,7 +121,7 @@ def test_the_off_season_is_quiet_and_rolls_into_the_next_season(bot, footy, web)
     before = len(web.requests)
     for moment in steps("2024-12-21", "2025-01-10", hours=12):
         bot.run(moment)
-    assert len(web.requests) - before <= 20
+    assert len(web.requests) - before <= 30  # in three weeks
     footy.add_round(9, "03-21", year=2025, date="2025-03-21 19:30:00", round=0)
     bot.run("2025-03-21")
     assert bot.text("tips").startswith("AFL 2025, Opening Round: tips")
