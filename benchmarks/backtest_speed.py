@@ -6,6 +6,7 @@
 The home must hold the Premier League from 2010–11 and the AFL, with its players, from 2010.
 """
 
+import os
 import resource
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 
 FIRST, LAST = 2015, 2023
 YEARS_FITTED = 5
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}  # faster for both sides
 
 
 def peer(home: str) -> None:
@@ -29,7 +31,7 @@ def peer(home: str) -> None:
         matches = connection.execute(query).df()
     tested = matches[matches.season.between(FIRST, LAST)]
     scores = []
-    for monday, week in tested.groupby(tested.day - np.array([timedelta(day.weekday()) for day in tested.day])):
+    for monday, week in tested.groupby(tested.day.dt.to_period("W").dt.start_time):
         past = matches[(matches.day < monday) & (matches.day >= monday - timedelta(365 * YEARS_FITTED))]
         columns = (
             past.home_score,
@@ -53,7 +55,9 @@ def timed(label: str, *command: object, repeats: int = 3) -> float:
     runs = []
     for _ in range(repeats):
         start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run([sys.executable, *map(str, command)], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [sys.executable, *map(str, command)], check=True, stdout=subprocess.DEVNULL, env=os.environ | ONE_THREAD
+        )
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         runs.append((time.perf_counter() - start, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime))
     wall, cpu = min(runs)

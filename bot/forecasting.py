@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from bot.checkpoints import taught
 from bot.competitions import Competition
 from models import scoring
 from models.afl.parts import SLOTS, STATS
@@ -73,11 +74,10 @@ class Forecaster:
     def learnt(self, model: str, now: datetime) -> Model:
         """The model once it has learnt everything known at `now`."""
         if (model, now) not in self._learnt:
-            learner = self._learnt[model, now] = self._new(model)
+            learner = self._new(model)
             results = self.results(learner.needs, self._since(learner, now))
-            learner.learn(
-                learner.prepare(results[: int(np.searchsorted(results.known, _days([now])[0], side="right"))])
-            )
+            known = results[: int(np.searchsorted(results.known, _days([now])[0], side="right"))]
+            self._learnt[model, now] = taught(learner, known, (self.competition.key, model), len(self.clubs))
         return self._learnt[model, now]
 
     def results(self, needs: Iterable[str], since: int = 0) -> Results:

@@ -19,6 +19,9 @@ from storage.records import Match
 A = TypeVar("A")
 B = TypeVar("B")
 OTHER = "footywire%"  # the sources with ids of their own and no jumper numbers
+NUMBERS = f"""SELECT player_id, row_number() OVER (ORDER BY min(kickoff), player_id) AS number
+              FROM store.player_stats JOIN store.matches USING (match_id)
+              WHERE source NOT LIKE '{OTHER}' GROUP BY player_id"""
 RECENT_SEASONS = 3  # in which a named player may last have played
 
 
@@ -114,9 +117,8 @@ def people(db: Database, competition: str, now: datetime) -> list[Person]:
 
 
 def numbering(db: Database) -> dict[str, int]:
-    """From 1; the models keep 0 for any newcomer."""
-    sql = f"SELECT DISTINCT player_id FROM store.player_stats WHERE source NOT LIKE '{OTHER}' ORDER BY 1"
-    return {player: number for number, (player,) in enumerate(db.run(sql), 1)}
+    """In order of debut, from 1; the models keep 0 for any newcomer."""
+    return dict(db.run(NUMBERS))
 
 
 def lines(db: Database, matches: Sequence[Match], stats: Sequence[str], slots: int) -> dict[str, Floats]:
@@ -127,8 +129,7 @@ def lines(db: Database, matches: Sequence[Match], stats: Sequence[str], slots: i
     """
     whole = " AND ".join(f"{stat} IS NOT NULL" for stat in ("match_id", *stats))
     sql = f"""WITH ours AS (FROM store.player_stats WHERE source NOT LIKE '{OTHER}'),
-              numbers AS (SELECT player_id, row_number() OVER (ORDER BY player_id) AS number
-                          FROM ours GROUP BY player_id),
+              numbers AS ({NUMBERS}),
               best AS (SELECT match_id, arg_min(source, {TRUST}) AS source FROM ours WHERE {whole} GROUP BY match_id)
               SELECT match_id, number, (team = away)::INTEGER AS side,
                      sub IS DISTINCT FROM 'on' AS started {"".join(f", {stat}" for stat in stats)}

@@ -160,7 +160,7 @@ SELECT
     match_id, competition, season, round, kickoff, team,
     if(team = home, away, home) AS opponent,
     team = home AS is_home,
-    player_id,  -- The name of the player's page at AFL Tables, which tells namesakes apart
+    player_id,  -- The name of the player's page at AFL Tables, which tells namesakes apart; a final 0 is dropped
     player,  -- The player's name
     jumper,  -- The player's number
     sub,  -- on or off, if the player was substituted

@@ -85,3 +85,15 @@ def test_momentum_reads_its_two_files_in_either_order(bot, tmp_path):
     assert "red_cards_for" not in found
     assert "Left out: 1 matches" in bot("momentum", tmp_path / "matches.csv", tmp_path / "events.csv")
     assert "Give one file of matches" in bot("momentum", tmp_path / "events.csv", tmp_path / "events.csv", exits=1)
+
+
+def test_a_correction_in_an_earlier_season_reaches_a_running_bot(bot, tmp_path):
+    file = results_file(tmp_path / "E0.csv")
+    bot("import", "epl", file)
+    before = bot.json("ratings", "epl")
+    assert bot.json("ratings", "epl") == before
+    rows = file.read_text().splitlines()
+    rows[89] = rows[89].replace("2.2,3.4,3.4", "1.2,7,14")
+    file.write_text("\n".join(rows))
+    bot("import", "epl", file)
+    assert bot.json("ratings", "epl") != before
