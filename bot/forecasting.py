@@ -20,7 +20,7 @@ from storage.records import Match
 from storage.tips import Tip
 
 SECONDS_A_DAY = 86_400
-USUAL_WEATHER = (0.2, 0.1)  # the share of open-air games that are wet, and windy
+USUAL_WEATHER = (0.14, 0.07)  # the share of open-air games that are wet, and windy
 
 
 def model_names(competition: Competition) -> list[str]:
