@@ -1,0 +1,84 @@
+"""Time the season simulation beside plain vectorised NumPy, and measure its memory. It takes about ten seconds.
+
+    OPENBLAS_NUM_THREADS=1 python benchmarks/time_seasons.py
+
+The league is made up: 20 clubs, with 190 matches played and 190 to come. Both sides start from the same score grids and
+end with the chance of every position. They take turns, and each time is the median CPU time.
+"""
+
+import time
+import tracemalloc
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from models.model import Forecast
+from models.seasons.scorelines import Scorelines
+from models.seasons.season import Ladder, Season
+from models.seasons.simulation import simulate
+from models.seasons.strengths import FIXED, UNCERTAINTY
+from models.soccer.goals import dixon_coles
+
+CLUBS, SEASONS, TURNS = 20, 10_000, 21
+SIMPLE = ("difference", "scored")
+ENGLISH = (*SIMPLE, "head_to_head_points", "head_to_head_away_scored")
+SPANISH = ("head_to_head_points", "head_to_head_difference", *SIMPLE)
+
+random = np.random.default_rng(1)
+strength = random.normal(0, 0.25, CLUBS)
+home, away = random.permuted(random.permutation(list(combinations(range(CLUBS), 2))), axis=1).T
+gap = strength[home] - strength[away]
+played = np.column_stack([away, home, random.poisson(1.5 * np.exp(-gap)), random.poisson(1.2 * np.exp(gap))])
+forecast = Forecast.from_scores(dixon_coles(np.column_stack([1.5 * np.exp(gap), 1.2 * np.exp(-gap)]), -0.08))
+ladder = Ladder(played, np.zeros(CLUBS, np.int64), 3, 1, SIMPLE)
+
+
+def plain():
+    rng, tally, size = np.random.default_rng(0), ladder.tally, forecast.p_score.shape[1]
+    points, difference, scored = (np.repeat(now, SEASONS, 1) for now in (tally.points, tally.difference, tally.scored))
+    for host, guest, grid in zip(home, away, forecast.p_score, strict=True):
+        goals, against = np.divmod(rng.choice(grid.size, SEASONS, p=grid.ravel()), size)
+        for club, own, other in ((host, goals, against), (guest, against, goals)):
+            points[club] += 3 * (own > other) + (own == other)
+            difference[club] += own - other
+            scored[club] += own
+    order = np.lexsort((-scored, -difference, -points), axis=0)
+    return np.column_stack([np.bincount(clubs, minlength=CLUBS) for clubs in order]) / SEASONS
+
+
+def ours(tie_breaks, uncertainty, count=SEASONS):
+    rules, days = replace(ladder, tie_breaks=tie_breaks), np.linspace(0, 140, len(home))
+    season = Season(rules, home, away, days, Scorelines.of(forecast, 2.7), 0.03 * np.eye(CLUBS), 2.9)
+    return simulate(season, uncertainty, count).positions
+
+
+def cpu_seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def main() -> None:
+    full = partial(ours, SPANISH, UNCERTAINTY["soccer"])
+    contenders = {
+        "plain NumPy": plain,
+        "the same work": partial(ours, SIMPLE, FIXED),
+        "uncertain, English tie-breaks": partial(ours, ENGLISH, UNCERTAINTY["soccer"]),
+        "uncertain, Spanish tie-breaks": full,
+    }
+    print(f"The two differ by at most {abs(plain() - ours(SIMPLE, FIXED)).max():.3f} in any position's chance.")
+    times = np.median([[cpu_seconds(work) for work in contenders.values()] for _ in range(TURNS)], axis=0)
+    for name, seconds in zip(contenders, times, strict=True):
+        print(f"{name:30} {1000 * seconds:6.1f} ms  {times[0] / seconds:4.1f} times as fast")
+    for count in (100_000, 1_000_000):
+        seconds = cpu_seconds(partial(full, count))
+        tracemalloc.start()
+        full(count)
+        print(f"{count:9,} seasons, Spanish: {seconds:5.2f} s, peak {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB")
+        tracemalloc.stop()
+
+
+if __name__ == "__main__":
+    main()

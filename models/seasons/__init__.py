@@ -1,0 +1,1 @@
+"""Simulating the rest of a season from any model's forecasts."""
