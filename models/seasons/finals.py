@@ -10,7 +10,8 @@ from models.model import Flags, Floats, Ints
 from models.seasons import normal
 from models.seasons.strengths import Errors, Strengths
 
-ALSO_RAN, RUNNER_UP, PREMIER = range(3)
+RUNS = 3
+ALSO_RAN, RUNNER_UP, PREMIER = range(RUNS)
 # Each final's host and guest, in playing order. A side is a ladder position from 1, `winner A`, `loser A`, or
 # `higher A B` or `lower A B` for one of two winners by ladder position. The last final decides the premiership.
 Bracket = Mapping[str, tuple[int | str, int | str]]
@@ -52,7 +53,7 @@ class Finals:
         names = list(self.bracket)
         cases = np.arange(2 ** len(names))
         runs = self._runs((len(cases), clubs), lambda name, *_: cases >> names.index(name) & 1 == 1)
-        return np.asarray((runs[..., None] == np.arange(3)).any(axis=0))
+        return np.asarray((runs[..., None] == np.arange(RUNS)).any(axis=0))
 
     def _runs(self, shape: tuple[int, ...], host_wins: Callable[[str, Ints, Ints], Flags]) -> Ints:
         ends: dict[str, tuple[Ints, Ints]] = {}

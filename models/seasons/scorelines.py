@@ -37,6 +37,9 @@ class Scorelines:
             (home, away), chances = np.divmod(cells, size), forecast.p_score.reshape(-1, size**2).take(cells, axis=1)
         return cls(np.broadcast_to(packed(home, away), chances.shape), chances)
 
+    def first(self, matches: int) -> Self:
+        return type(self)(self.results[:matches], self.chances[:matches])
+
     def band(self, match: int, outcome: int) -> tuple[float, float]:
         """The quantiles between which a match has this outcome."""
         outcomes, chances = outcome_of_packed(self.results[match]), self.chances[match]

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.model import Flags, Floats, Ints
 from models.scoring import AWAY, HOME
-from models.seasons.finals import ALSO_RAN
+from models.seasons.finals import ALSO_RAN, RUNS
 from models.seasons.outlook import Outlook
 from models.seasons.ranking import HEAD_TO_HEAD, finishing_order, with_demotions
 from models.seasons.scorelines import Sampler
@@ -16,7 +16,6 @@ from models.seasons.strengths import Evidence, Strengths, Uncertainty
 from models.seasons.tally import Tally, outcome_of_packed
 
 BATCH = 10_000
-RUNS = 3  # also-ran, runner-up and premier
 FINALS_DAYS = 14.0  # from the last round to the middle of the finals
 
 

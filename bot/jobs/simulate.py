@@ -1,0 +1,39 @@
+"""Simulate the rest of the season before its first round and after each, and keep every round's table."""
+
+from collections.abc import Sequence
+
+from bot.competitions import POSTED_MODEL
+from bot.config import ConfigError
+from bot.jobs.context import Context, log
+from bot.seasons.matchups import Matchups
+from bot.seasons.prospects import Prospects, scenario
+from bot.seasons.schedule import CannotSimulate, Schedule
+from storage import ladder, matches, rounds
+from storage.events import Change, Event
+from storage.ladder import Edition
+
+
+def store_odds(context: Context, news: Sequence[Event]) -> None:
+    db, competition, now = context.db, context.competition, context.now
+    season = matches.latest_season(db, competition.key, competition.season_at(now))
+    schedule = Schedule(db, competition, season, now)
+    number = max((number for _, number in rounds.complete_rounds(schedule.listed)), default=None)
+    edition = Edition(competition.key, season, number, POSTED_MODEL)
+    if ladder.has(db, edition) and not any(_outdates(event, edition) for event in news):
+        return
+    try:
+        schedule.check()
+        matchups = Matchups(schedule, context.forecaster, context.forecaster.learnt(POSTED_MODEL, now))
+        prospects = Prospects(scenario(matchups), competition.simulations)
+    except CannotSimulate as reason:
+        log.debug("%s", reason)
+    except ConfigError as mistake:  # in the user's deductions, which must not hold up the tips
+        log.warning("%s", mistake)
+    else:
+        ladder.replace(db, edition, prospects.rows.values(), competition.simulations, now)
+
+
+def _outdates(event: Event, edition: Edition) -> bool:
+    """A late or corrected result does, and so does history that arrives; results of the round in play do not."""
+    last = (edition.season, -1 if edition.round is None else edition.round)
+    return event.kind != Change.FIXTURE and (event.season, event.round) <= last

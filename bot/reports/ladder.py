@@ -1,0 +1,142 @@
+"""The tables that `ladder` shows."""
+
+from dataclasses import astuple, fields
+from typing import Any
+
+import numpy as np
+
+from bot import wording
+from bot.reports.ladder_question import LadderQuestion
+from bot.reports.output import Report, Table
+from bot.seasons.prospects import Prospects, Scenario
+from models.seasons.finals import RUNS
+from models.seasons.outlook import Chance, Swing
+from storage.ladder import ZONES, Prospect
+from storage.records import Match
+
+KEYS = ("competition", "season", "model")
+FIGURES = tuple(field.name for field in fields(Prospect) if field.name not in ("positions", "zones"))
+SWING_COLUMNS = (*KEYS, "rank", "match_id", "home", "away", "team", "zone", "now", *(f.name for f in fields(Swing)))
+HEADINGS = {"minor_premiership": "First", "promotion_playoff": "Play-offs", "relegation_playoff": "Play-off"}
+NOTICEABLE = 0.0005  # a match that moves no chance by more is left out
+
+
+def ladder_report(question: LadderQuestion) -> Report:
+    prospects = question.prospects
+    rows = [
+        [
+            *(
+                place,
+                row.team,
+                row.played,
+                row.points,
+                f"{row.mean_points:.1f}",
+                _span(row.points_low, row.points_high),
+            ),
+            *(f"{row.mean_position:.1f}", _span(row.position_low, row.position_high)),
+            *(percent(prospects.outlook.chance(club, zone)) for zone in prospects.zones.values()),
+        ]
+        for place, (club, row) in enumerate(prospects.rows.items(), 1)
+    ]
+    columns = ("#", "Team", "P", "Pts", "Final pts", "90%", "Position", "90%", *map(_heading, prospects.zones))
+    shown = Table(columns, rows, question.title("the final ladder"), question.notes())
+    return Report(shown, _data(question, prospects), [swings_report(question).shown] * bool(_swings(prospects)))
+
+
+def positions_report(question: LadderQuestion) -> Report:
+    prospects = question.prospects
+    places = np.repeat(np.eye(len(prospects.rows), dtype=bool)[..., None], RUNS, axis=2)
+    rows = [
+        [row.team, *(percent(prospects.outlook.chance(club, place)) for place in places)]
+        for club, row in prospects.rows.items()
+    ]
+    columns = ("Team", *(str(place) for place in range(1, len(rows) + 1)))
+    return Report(Table(columns, rows, question.title("every position"), question.notes()), _data(question, prospects))
+
+
+def swings_report(question: LadderQuestion) -> Report:
+    prospects, draws = question.prospects, question.asked.competition.sport.three_way
+    shown, data = [], []
+    for rank, (match, sides) in enumerate(_swings(prospects), 1):
+        for team, zone, swing in sides:
+            now = prospects.outlook.chance(question.schedule.numbers[team], prospects.zones[zone])
+            data.append([*question.keys, rank, match.match_id or None, match.home, match.away, team, zone, now.value])
+            data[-1] += astuple(swing)
+            fixture = (question.when(match), f"{match.home} v {match.away}") if team == sides[0][0] else ("", "")
+            chances = (swing.if_win, *[swing.if_draw] * draws, swing.if_loss)
+            shown.append([*fixture, team, _heading(zone), percent(now), *map(_sampled, chances)])
+    columns = ("When", "Match", "Team", "At stake", "Now", "Win", *["Draw"] * draws, "Loss")
+    title = f"Match of the round: {shown[0][1]}" if shown else question.title("the coming round")
+    notes = [] if shown else ["No match with a date has anything at stake."]
+    return Report(Table(columns, shown, title, notes), Table(SWING_COLUMNS, data))
+
+
+def best_team_report(question: LadderQuestion) -> Report:
+    schedule, matchups = question.schedule, question.matchups
+    prospects = Prospects(Scenario(schedule, matchups.round_robin()), question.simulations, question.seed)
+    whole, rest = (matchups.draw_effect(listed).round(6) + 0.0 for listed in (schedule.regular, schedule.remaining))
+    first, shown, data = np.zeros((len(schedule.clubs), RUNS), bool), [], []
+    first[0] = True
+    for place, (club, row) in enumerate(prospects.rows.items(), 1):
+        figures = f"{row.mean_points:.1f}", f"{row.mean_position:.1f}", percent(prospects.outlook.chance(club, first))
+        shown.append([place, row.team, *figures, *(f"{round(each[club], 1) + 0.0:+.1f}" for each in (whole, rest))])
+        spread = row.mean_points, row.points_low, row.points_high, row.mean_position
+        data.append([*question.keys, row.team, *spread, float(whole[club]), float(rest[club]), *row.positions])
+    notes = [
+        "Draw is the points that a club's real opponents and grounds are worth; To come is the part not yet played."
+    ]
+    headings = ("#", "Team", "Points", "Position", "First", "Draw", "To come")
+    columns = (
+        "team",
+        "mean_points",
+        "points_low",
+        "points_high",
+        "mean_position",
+        "draw_effect",
+        "draw_effect_to_come",
+    )
+    return Report(
+        Table(headings, shown, question.title("if everyone met home and away"), notes),
+        Table((*KEYS, *columns, *_places(len(data))), data),
+    )
+
+
+def percent(chance: Chance) -> str:
+    return f"{chance.value:.0%}" if chance.certain else wording.percent(chance.value)
+
+
+def _sampled(chance: float) -> str:
+    return "" if np.isnan(chance) else wording.percent(chance)
+
+
+def _swings(prospects: Prospects) -> list[tuple[Match, list[tuple[str, str, Swing]]]]:
+    """Each coming match, with the zone that it moves most for each side. The match that moves them most is first."""
+    found = []
+    for number, match in enumerate(prospects.scenario.watched):
+        sides = []
+        for side, team in enumerate((str(match.home), str(match.away))):
+            swings = {name: prospects.outlook.swing(number, side, zone) for name, zone in prospects.zones.items()}
+            zone = max(reversed(swings), key=lambda name: swings[name].expected)
+            sides += [(team, zone, swings[zone])] * (swings[zone].expected >= NOTICEABLE)
+        found += [(match, sides)] * bool(sides)
+    return sorted(found, key=lambda each: -sum(swing.expected for *_, swing in each[1]))
+
+
+def _data(question: LadderQuestion, prospects: Prospects) -> Table:
+    rows: list[list[Any]] = [
+        [*question.keys, *(getattr(row, name) for name in FIGURES), *map(row.zones.get, ZONES), *row.positions]
+        for row in prospects.rows.values()
+    ]
+    return Table((*KEYS, *FIGURES, *(f"p_{zone}" for zone in ZONES), *_places(len(rows))), rows)
+
+
+def _places(clubs: int) -> list[str]:
+    return [f"p{place}" for place in range(1, clubs + 1)]
+
+
+def _heading(zone: str) -> str:
+    return HEADINGS.get(zone) or zone.replace("_", " ").capitalize()
+
+
+def _span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"

@@ -1,0 +1,185 @@
+# How each competition's ladder is decided. docs/seasons.md describes the fields.
+# An entry gives today's rules. `until` changes them for a season and all before it, and `seasons` for one alone.
+# Positions count from 1, or from -1 at the bottom.
+
+brackets:
+  final_eight:
+    QF1: [1, 4]
+    QF2: [2, 3]
+    EF1: [5, 8]
+    EF2: [6, 7]
+    SF1: [loser QF1, winner EF1]
+    SF2: [loser QF2, winner EF2]
+    PF1: [winner QF1, winner SF2]
+    PF2: [winner QF2, winner SF1]
+    GF: [winner PF1, winner PF2]
+  wildcard:
+    WC1: [7, 10]
+    WC2: [8, 9]
+    QF1: [1, 4]
+    QF2: [2, 3]
+    EF1: [5, lower WC1 WC2]
+    EF2: [6, higher WC1 WC2]
+    SF1: [loser QF1, winner EF1]
+    SF2: [loser QF2, winner EF2]
+    PF1: [winner QF1, winner SF2]
+    PF2: [winner QF2, winner SF1]
+    GF: [winner PF1, winner PF2]
+
+# What a competition has unless it says otherwise. A league of the user's own has only these.
+sports:
+  afl:
+    schedule: listed
+    win: 4
+    draw: 2
+    tie_breaks: [percentage, head_to_head_points, head_to_head_percentage]
+    zones: {minor_premiership: [1, 1]}
+  soccer:
+    schedule: as_last_season
+    win: 3
+    draw: 1
+    tie_breaks: [difference, scored, head_to_head_points]
+    zones: {title: [1, 1]}
+
+competitions:
+  afl:
+    games: 23
+    finals: wildcard
+    decider_ground: M.C.G.
+    zones: {minor_premiership: [1, 1], top_four: [1, 4], top_six: [1, 6], finals: [1, 10]}
+    until:
+      2025: {finals: final_eight, zones: {minor_premiership: [1, 1], top_four: [1, 4], finals: [1, 8]}}
+      2022: {games: 22}
+      1999: {finals: null, games: null, zones: {minor_premiership: [1, 1]}}
+    seasons:
+      2013: {demoted: {Essendon: 9}}
+      2015: {awarded: [[Adelaide, Geelong, 0, 0, 2015-07-03]]}  # cancelled, with the points shared
+      2020: {games: 17, decider_ground: Gabba}
+      2021: {decider_ground: Perth Stadium}
+
+  epl:
+    schedule: double_round_robin
+    tie_breaks: [difference, scored, head_to_head_points, head_to_head_away_scored]
+    zones: {title: [1, 1], top_four: [1, 4], relegation: [-3, -1]}
+    until:
+      2018: {tie_breaks: [difference, scored]}
+    seasons:
+      1994: {zones: {title: [1, 1], top_four: [1, 4], relegation: [-4, -1]}}
+      1996: {deductions: [[Middlesbrough, 3]]}
+      2009: {deductions: [[Portsmouth, 9, 2010-03-17]]}
+      2023:
+        deductions:
+          - [Everton, 10, 2023-11-17]
+          - [Everton, -4, 2024-02-26]
+          - [Nott'm Forest, 4, 2024-03-18]
+          - [Everton, 2, 2024-04-08]
+
+  championship:
+    schedule: double_round_robin
+    tie_breaks:
+      [difference, scored, head_to_head_points, head_to_head_difference, head_to_head_scored, wins, away_scored]
+    zones: {title: [1, 1], promotion: [1, 2], promotion_playoff: [3, 8], relegation: [-3, -1]}
+    until:
+      2025: {zones: {title: [1, 1], promotion: [1, 2], promotion_playoff: [3, 6], relegation: [-3, -1]}}
+      1998: {tie_breaks: [scored, difference]}
+    seasons:
+      1994: {zones: {title: [1, 1], promotion: [1, 1], promotion_playoff: [2, 5], relegation: [-4, -1]}}
+      2006: {deductions: [[Leeds, 10, 2007-05-04]]}
+      2009: {deductions: [[Crystal Palace, 10, 2010-01-28]]}
+      2011: {deductions: [[Portsmouth, 10, 2012-02-17]]}
+      2014: {deductions: [[Rotherham, 3, 2015-04-24]]}
+      2018: {deductions: [[Birmingham, 9, 2019-03-22]]}
+      2019: {deductions: [[Wigan, 12, 2020-07-22]]}
+      2020: {deductions: [[Sheffield Weds, 6]]}
+      2021: {deductions: [[Derby, 12, 2021-09-22], [Derby, 9, 2021-11-16], [Reading, 6, 2021-11-17]]}
+      2022: {deductions: [[Wigan, 3, 2023-03-20], [Reading, 6, 2023-04-04]]}
+      2025: {deductions: [[Sheffield Weds, 18], [Leicester, 6], [West Brom, 2]]}
+
+  bundesliga:
+    schedule: double_round_robin
+    tie_breaks: &german [difference, scored, head_to_head_difference, head_to_head_away_scored, away_scored]
+    zones: {title: [1, 1], top_four: [1, 4], relegation_playoff: [-3, -3], relegation: [-2, -1]}
+    until:
+      2007: {zones: {title: [1, 1], top_four: [1, 4], relegation: [-3, -1]}}
+      1994: {win: 2}
+    seasons:
+      1999: {deductions: [[Ein Frankfurt, 2]]}
+      2003: {deductions: [[Kaiserslautern, 3]]}
+
+  bundesliga2:
+    schedule: double_round_robin
+    tie_breaks: *german
+    zones:
+      {title: [1, 1], promotion: [1, 2], promotion_playoff: [3, 3], relegation_playoff: [-3, -3], relegation: [-2, -1]}
+    until:
+      2007: {zones: {title: [1, 1]}}
+      1994: {win: 2}
+
+  laliga:
+    schedule: double_round_robin
+    tie_breaks: &head_to_head_first [head_to_head_points, head_to_head_difference, difference, scored]
+    zones: {title: [1, 1], top_four: [1, 4], relegation: [-3, -1]}
+    until:
+      1998: {zones: {title: [1, 1], top_four: [1, 4]}}
+      1994: {win: 2}
+
+  laliga2:
+    schedule: double_round_robin
+    tie_breaks: *head_to_head_first
+    zones: {title: [1, 1], promotion: [1, 2], promotion_playoff: [3, 6], relegation: [-4, -1]}
+    until:
+      2009: {zones: {title: [1, 1]}}
+      1994: {win: 2}
+
+  seriea:
+    schedule: double_round_robin
+    tie_breaks: *head_to_head_first
+    zones: {title: [1, 1], top_four: [1, 4], relegation: [-3, -1]}
+    until:
+      2003: {zones: {title: [1, 1], top_four: [1, 4]}}
+      1993: {win: 2}
+    seasons:
+      1998: {deductions: [[Empoli, 2]]}
+      2005: {unsupported: a court reordered it}
+      2006: {deductions: [[Fiorentina, 15], [Reggina, 11], [Milan, 8], [Lazio, 3], [Siena, 1]]}
+      2010: {deductions: [[Bologna, 3]]}
+      2011: {deductions: [[Atalanta, 6]]}
+      2012: {deductions: [[Siena, 6], [Atalanta, 2], [Sampdoria, 1], [Torino, 1]]}
+      2014: {deductions: [[Parma, 7]]}
+      2018: {deductions: [[Chievo, 3]]}
+      2022: {deductions: [[Juventus, 10, 2023-05-22]]}
+
+  serieb:
+    schedule: double_round_robin
+    tie_breaks: *head_to_head_first
+    zones:
+      {title: [1, 1], promotion: [1, 2], promotion_playoff: [3, 8], relegation_playoff: [-5, -4], relegation: [-3, -1]}
+    until:
+      2018: {zones: {title: [1, 1]}}
+
+  ligue1:
+    schedule: double_round_robin
+    tie_breaks: &french [difference, head_to_head_points, head_to_head_difference, scored, away_scored]
+    zones: {title: [1, 1], top_four: [1, 4], relegation_playoff: [-3, -3], relegation: [-2, -1]}
+    until:
+      2015:
+        tie_breaks: [difference, scored]
+        zones: {title: [1, 1], top_four: [1, 4], relegation: [-3, -1]}
+      2001: {zones: {title: [1, 1], top_four: [1, 4]}}
+      1993: {win: 2}
+    seasons:
+      2012: {deductions: [[Ajaccio, 2]]}
+      2019: {unsupported: it was cut short and ranked on points per match}
+      2021: {deductions: [[Nice, 1], [Lyon, 1]]}
+      2022: {zones: {title: [1, 1], top_four: [1, 4], relegation: [-4, -1]}}
+      2023: {deductions: [[Montpellier, 1]]}
+
+  ligue2:
+    schedule: double_round_robin
+    tie_breaks: *french
+    zones:
+      {title: [1, 1], promotion: [1, 2], promotion_playoff: [3, 5], relegation_playoff: [-3, -3], relegation: [-2, -1]}
+    until:
+      2023: {zones: {title: [1, 1]}}
+    seasons:
+      2019: {unsupported: it was cut short}

@@ -1,0 +1,1 @@
+"""Between a stored season and the simulation's arrays."""

@@ -1,0 +1,50 @@
+"""Season simulations, as they stood after each round."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage.database import Database, as_row
+
+ZONES = (
+    "title", "minor_premiership", "top_four", "top_six", "finals", "grand_final", "premiership", "promotion",
+    "promotion_playoff", "relegation_playoff", "relegation",
+)  # fmt: skip
+SAME_ROUND = "competition = ? AND season = ? AND round IS NOT DISTINCT FROM ? AND model = ?"
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """Where one club may finish."""
+
+    team: str
+    played: int
+    points: int
+    mean_points: float
+    points_low: int
+    points_high: int
+    mean_position: float
+    position_low: int
+    position_high: int
+    positions: Sequence[float]
+    zones: Mapping[str, float]  # a competition has some of ZONES
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    competition: str
+    season: int
+    round: int | None  # the last that was complete
+    model: str
+
+
+def has(db: Database, edition: Edition) -> bool:
+    return bool(db.value(f"SELECT count(*) FROM store.ladder_odds WHERE {SAME_ROUND}", *as_row(edition).values()))
+
+
+def replace(db: Database, edition: Edition, prospects: Iterable[Prospect], simulations: int, now: datetime) -> None:
+    shared = as_row(edition, made_at=now, simulations=simulations)
+    rows = (as_row(each, **shared, **{f"p_{zone}": p for zone, p in each.zones.items()}) for each in prospects)
+    with db.transaction():
+        db.run(f"DELETE FROM store.ladder_odds WHERE {SAME_ROUND}", *as_row(edition).values())
+        db.insert("ladder_odds", rows)

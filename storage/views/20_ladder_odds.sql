@@ -1,0 +1,31 @@
+-- Each club's simulated finish, after each round that ended while the bot was running. A zone that does not apply is null
+CREATE VIEW ladder_odds AS
+SELECT
+    competition, season,
+    round,  -- The last round that was complete; null before the first
+    model, made_at,
+    round IS NOT DISTINCT FROM max(round) OVER (PARTITION BY competition, season, model)
+        AS latest,  -- True for the season's newest simulation
+    simulations,  -- How many seasons were simulated; each probability is a share of them
+    team,
+    played,  -- Matches played so far, finals aside
+    points,  -- Points so far, after deductions
+    mean_points,  -- The mean of its final points
+    points_low,  -- The 5th percentile of its final points
+    points_high,  -- The 95th percentile of its final points
+    mean_position,  -- The mean of its final position, before any finals
+    position_low,  -- The 5th percentile of its final position: the better end
+    position_high,  -- The 95th percentile of its final position
+    positions,  -- The probability of each final position; positions[1] is first place
+    p_title,  -- Soccer: the probability of finishing first
+    p_minor_premiership,  -- AFL: the probability of finishing first
+    p_top_four,  -- The probability of finishing in the top four
+    p_top_six,  -- AFL from 2026: the probability of finishing above the wildcard places
+    p_finals,  -- AFL: the probability of playing finals, wildcard finals included
+    p_grand_final,  -- AFL: the probability of playing in the Grand Final
+    p_premiership,  -- AFL: the probability of winning the Grand Final
+    p_promotion,  -- The probability of a place that is promoted automatically
+    p_promotion_playoff,  -- The probability of a place in the promotion play-offs
+    p_relegation_playoff,  -- The probability of a place in the relegation play-offs
+    p_relegation  -- The probability of a place that is relegated automatically
+FROM store.ladder_odds;
