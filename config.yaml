@@ -8,11 +8,16 @@
 competitions:
   afl: {history_from: 2012}
   epl: {history_from: 2012}
+  # Points taken from a club, by season:
+  # championship: {deductions: {2026: {Leeds: 6}}}
   # Any other league of football-data.co.uk, by its division code:
   # eredivisie: {sport: soccer, division: N1, name: Eredivisie, timezone: Europe/Amsterdam}
 
 # How long before a round's first match its tips are posted. A competition may have its own value.
 # tips_hours_before: 24
+
+# How many seasons are simulated after each round, and by `tipsheet ladder`.
+# simulations: 100000
 
 # Posts always go to the log and to site/index.html. To post on X as well, set X_API_KEY, X_API_SECRET,
 # X_ACCESS_TOKEN and X_ACCESS_TOKEN_SECRET in the environment. X charges for each post.

@@ -46,6 +46,8 @@ class Competition:
     match_page_seasons: int | None  # None for all
     lead: timedelta  # how long before a round its tips are posted
     below: str | None
+    simulations: int
+    deductions: dict[int, dict[str, int]]  # the user's, by season and club
 
     @property
     def key(self) -> str:
@@ -109,4 +111,6 @@ def competition(config: Config, key: str) -> Competition:
         match_page_seasons=given.get("match_page_seasons"),
         lead=timedelta(hours=given.get("tips_hours_before", config.tips_hours_before)),
         below=given.get("below"),
+        simulations=config.simulations,
+        deductions=given.get("deductions", {}),
     )

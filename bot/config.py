@@ -42,6 +42,7 @@ def _not_a_switch(value: Any) -> Any:
 
 
 Hours = Annotated[float, Field(ge=0.25, le=168), BeforeValidator(_not_a_switch)]
+Points = Annotated[int, Field(ge=0, le=200), BeforeValidator(_not_a_switch)]
 SourceName = Literal[
     "squiggle", "afltables", "footywire", "open_meteo", "football_data", "premier_league", "openfootball"
 ]
@@ -69,6 +70,7 @@ class CompetitionConfig(Section):
     history_from: Annotated[int, Field(ge=1897, le=2200)] | None = None
     match_page_seasons: Annotated[int, Field(ge=0), BeforeValidator(_not_a_switch)] | None = None
     tips_hours_before: Hours | None = None
+    deductions: dict[Annotated[int, Field(ge=1897, le=2200)], dict[str, Points]] | None = None
 
 
 class XConfig(Section):
@@ -88,6 +90,7 @@ class Config(Section):
         "epl": CompetitionConfig(),
     }
     tips_hours_before: Hours = 24
+    simulations: Annotated[int, Field(ge=100, le=10_000_000)] = 100_000
     channels: ChannelsConfig = ChannelsConfig()
     sources: Annotated[dict[SourceName, bool], BeforeValidator(_section)] = {}
     aliases: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = {}

@@ -23,6 +23,7 @@ CLUB_COLUMNS = {
     "ratings": ("team",),
     "named_sides": ("team",),
     "player_form": ("team",),
+    "ladder_odds": ("team",),
 }
 
 

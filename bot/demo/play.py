@@ -20,6 +20,7 @@ from storage.records import TipsheetError
 
 CONFIG = f"""\
 # The demo's made-up leagues.
+simulations: 2000
 competitions:
   demo-footy: {{sport: afl, name: Fictional Footy League, history_from: {SEASON - 1}}}
   demo-soccer: {{sport: soccer, division: {DIVISION}, name: Fictional Soccer League, history_from: {SEASON - 1}}}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.jobs import announce, results, review, tip
+from bot.jobs import announce, results, review, simulate, tip
 from bot.jobs.context import Context
 from storage import events
 from storage.events import Change, Event
@@ -32,6 +32,7 @@ JOBS = (
     ),
     Job("review", review.post_reviews, timed=True),
     Job("announce", announce.post_tips, timed=True),
+    Job("simulate", simulate.store_odds, (Change.ROUND, Change.RESULT, Change.CORRECTION, Change.FIXTURE)),
 )
 
 
