@@ -29,6 +29,7 @@ class Award(NamedTuple):
     home_score: int
     away_score: int
     since: date
+    winner: str | None = None  # where the points were given without the goals
 
 
 @dataclass(frozen=True)

@@ -105,6 +105,7 @@ competitions:
     seasons:
       1999: {deductions: [[Ein Frankfurt, 2]]}
       2003: {deductions: [[Kaiserslautern, 3]]}
+      2024: {awarded: [[Union Berlin, Bochum, 0, 2, 2025-01-09]]}
 
   bundesliga2:
     schedule: double_round_robin
@@ -147,6 +148,7 @@ competitions:
       2012: {deductions: [[Siena, 6], [Atalanta, 2], [Sampdoria, 1], [Torino, 1]]}
       2014: {deductions: [[Parma, 7]]}
       2018: {deductions: [[Chievo, 3]]}
+      2020: {awarded: [[Verona, Roma, 3, 0, 2020-09-22]]}
       2022: {deductions: [[Juventus, 10, 2023-05-22]]}
 
   serieb:
@@ -168,7 +170,10 @@ competitions:
       2001: {zones: {title: [1, 1], top_four: [1, 4]}}
       1993: {win: 2}
     seasons:
+      2006: {awarded: [[Nantes, Toulouse, 0, 0, 2007-05-24, Toulouse]]}
       2012: {deductions: [[Ajaccio, 2]]}
+      2013: {awarded: [[Nantes, Bastia, 0, 0, 2013-12-12, Bastia]]}
+      2016: {awarded: [[Bastia, Lyon, 0, 0, 2017-05-04, Lyon]]}
       2019: {unsupported: it was cut short and ranked on points per match}
       2021: {deductions: [[Nice, 1], [Lyon, 1]]}
       2022: {zones: {title: [1, 1], top_four: [1, 4], relegation: [-4, -1]}}

@@ -18,26 +18,17 @@ KEYS = ("competition", "season", "model")
 FIGURES = tuple(field.name for field in fields(Prospect) if field.name not in ("positions", "zones"))
 SWING_COLUMNS = (*KEYS, "rank", "match_id", "home", "away", "team", "zone", "now", *(f.name for f in fields(Swing)))
 HEADINGS = {"minor_premiership": "First", "promotion_playoff": "Play-offs", "relegation_playoff": "Play-off"}
-NOTICEABLE = 0.0005  # a match that moves no chance by more is left out
+NOTICEABLE = 0.002  # a side none of whose chances is expected to move this far has nothing at stake
 
 
 def ladder_report(question: LadderQuestion) -> Report:
     prospects = question.prospects
-    rows = [
-        [
-            *(
-                place,
-                row.team,
-                row.played,
-                row.points,
-                f"{row.mean_points:.1f}",
-                _span(row.points_low, row.points_high),
-            ),
-            *(f"{row.mean_position:.1f}", _span(row.position_low, row.position_high)),
-            *(percent(prospects.outlook.chance(club, zone)) for zone in prospects.zones.values()),
-        ]
-        for place, (club, row) in enumerate(prospects.rows.items(), 1)
-    ]
+    rows = []
+    for place, (club, row) in enumerate(prospects.rows.items(), 1):
+        points = f"{row.mean_points:.1f}", _span(row.points_low, row.points_high)
+        position = f"{row.mean_position:.1f}", _span(row.position_low, row.position_high)
+        chances = (percent(prospects.outlook.chance(club, zone)) for zone in prospects.zones.values())
+        rows.append([place, row.team, row.played, row.points, *points, *position, *chances])
     columns = ("#", "Team", "P", "Pts", "Final pts", "90%", "Position", "90%", *map(_heading, prospects.zones))
     shown = Table(columns, rows, question.title("the final ladder"), question.notes())
     return Report(shown, _data(question, prospects), [swings_report(question).shown] * bool(_swings(prospects)))
@@ -82,22 +73,12 @@ def best_team_report(question: LadderQuestion) -> Report:
         shown.append([place, row.team, *figures, *(f"{round(each[club], 1) + 0.0:+.1f}" for each in (whole, rest))])
         spread = row.mean_points, row.points_low, row.points_high, row.mean_position
         data.append([*question.keys, row.team, *spread, float(whole[club]), float(rest[club]), *row.positions])
-    notes = [
-        "Draw is the points that a club's real opponents and grounds are worth; To come is the part not yet played."
-    ]
+    notes = ["Draw is what a club's real opponents and grounds are worth, in points; To come is the unplayed part."]
     headings = ("#", "Team", "Points", "Position", "First", "Draw", "To come")
-    columns = (
-        "team",
-        "mean_points",
-        "points_low",
-        "points_high",
-        "mean_position",
-        "draw_effect",
-        "draw_effect_to_come",
-    )
+    columns = ("mean_points", "points_low", "points_high", "mean_position", "draw_effect", "draw_effect_to_come")
     return Report(
         Table(headings, shown, question.title("if everyone met home and away"), notes),
-        Table((*KEYS, *columns, *_places(len(data))), data),
+        Table((*KEYS, "team", *columns, *_places(len(data))), data),
     )
 
 

@@ -68,7 +68,7 @@ class Matchups:
         """[club] points and games."""
         rules, size, sides = self.schedule.rules, len(self.schedule.clubs), np.concatenate(self.sides(listed))
         points = np.array([[rules.win, rules.draw, 0], [0, rules.draw, rules.win]]) @ self.forecast(listed).outcomes.T
-        return np.bincount(sides, points.ravel(), size) * 1.0, np.bincount(sides, minlength=size)
+        return np.bincount(sides, points.ravel(), size).astype(float), np.bincount(sides, minlength=size)
 
     def _total(self, forecast: Forecast) -> Floats | float:
         """The two sides' expected score together, which a forecast of margins alone needs for percentage."""

@@ -76,8 +76,7 @@ class Prospects:
             *outlook.position_range.T,
             outlook.positions,
         )
-        chances = [
-            {name: outlook.chance(n, zone).value for name, zone in self.zones.items()} for n in range(len(clubs))
-        ]
+        zones = self.zones.items()
+        chances = [{name: outlook.chance(club, zone).value for name, zone in zones} for club in range(len(clubs))]
         rows = [Prospect(*row) for row in zip(clubs, *(column.tolist() for column in columns), chances, strict=True)]
         return dict(sorted(enumerate(rows), key=lambda item: item[1].mean_position))

@@ -108,6 +108,10 @@ class Schedule:
         rules, number = self.rules, self.numbers
         rows = [(number[m.home], number[m.away], m.home_score, m.away_score) for m in self.played]
         adjustments = np.array([-self.deductions.get(club, 0) for club in self.clubs])
+        for home, away, _, _, since, winner in rules.awarded:
+            if winner and since <= self.now.date() and {home, away} <= number.keys():
+                for club in (home, away):
+                    adjustments[number[club]] += rules.win * (club == winner) - rules.draw
         demoted = {number[c]: place - 1 for c, place in rules.demoted.items() if c in number and not self.remaining}
         played = np.array(rows, np.int64).reshape(-1, 4)
         return Ladder(played, adjustments, rules.win, rules.draw, rules.tie_breaks, demoted)
@@ -170,7 +174,7 @@ class Schedule:
         ]
 
     def _with_awards(self, known: list[Match]) -> list[Match]:
-        for home, away, home_score, away_score, since in self.rules.awarded:
+        for home, away, home_score, away_score, since, _ in self.rules.awarded:
             if {home, away} <= set(self.clubs):
                 stored = next((match for match in known if (match.home, match.away) == (home, away)), None)
                 match = stored or self.imagined(home, away)

@@ -12,11 +12,11 @@ _BELOW = np.array([erfc(-point / sqrt(2)) / 2 for point in _POINTS.tolist()])
 
 
 def below(point: Floats) -> Floats:
-    return np.interp(point, _POINTS, _BELOW)
+    return np.asarray(np.interp(point, _POINTS, _BELOW))
 
 
 def quantile(chance: Floats) -> Floats:
-    return np.interp(chance, _BELOW, _POINTS)
+    return np.asarray(np.interp(chance, _BELOW, _POINTS))
 
 
 def random_shorts(random: np.random.Generator, count: int) -> NDArray[np.uint16]:

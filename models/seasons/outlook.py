@@ -7,7 +7,7 @@ import numpy as np
 from models.model import Flags, Floats, Ints
 from models.scoring import AWAY, HOME
 
-RANGE = (0.05, 0.95)
+TAIL = 0.05
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,11 @@ class Outlook:
 
 
 def _range(counts: Ints) -> Ints:
-    """[club, (5%, 95%)]"""
-    below = counts.cumsum(axis=1) / counts[0].sum()
-    return np.column_stack([(below < edge).sum(axis=1) for edge in RANGE])
+    """[club, (5%, 95%)]: the values that leave as near to 5% outside each end as whole numbers allow.
+
+    Leaving at most 5% would make a "90%" range hold 96% late in an AFL season, where points come in fours.
+    """
+    middle = (counts.cumsum(axis=1) - counts / 2) / counts[0].sum()
+    first = ((middle >= TAIL) & (counts > 0)).argmax(axis=1)
+    last = ((middle <= 1 - TAIL) & (counts > 0))[:, ::-1].argmax(axis=1)
+    return np.column_stack([first, counts.shape[1] - 1 - last])

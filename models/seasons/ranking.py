@@ -53,13 +53,13 @@ def _folded(key: Ints, measures: Iterable[Ints]) -> Ints:
         key *= span
         key += measure
         key -= least
-    return key
+    return np.asarray(key)
 
 
 def _sorted(key: Ints) -> tuple[Ints, Ints]:
     """[season, position] clubs and their keys, best first. Sorting values is several times as fast as `argsort`."""
     small = key.max() < 2 ** (31 - CLUB_BITS)
-    marked = key.T.astype(np.int32 if small else np.int64, order="C")
+    marked: Ints = key.T.astype(np.int32 if small else np.int64, order="C")
     marked *= -(2**CLUB_BITS)
     marked += np.arange(len(key), dtype=marked.dtype)
     marked.sort(axis=1)

@@ -119,7 +119,7 @@ class _Simulation:
     def _possible(self, fates: Ints) -> Flags:
         """While matches remain, a club is surely above another only if it cannot even be caught on points."""
         positions, finals = np.arange(self.clubs), self.season.finals
-        above = self.least[:, None] > self.most
+        above: Flags = np.greater.outer(self.least, self.most)
         placed = (positions >= above.sum(axis=0)[:, None]) & (positions < self.clubs - above.sum(axis=1)[:, None])
         runs = finals.possible(self.clubs) if finals else np.arange(RUNS) == ALSO_RAN
         return np.asarray((placed if self.pairs else fates.any(axis=2))[..., None] & runs)

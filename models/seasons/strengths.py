@@ -22,12 +22,13 @@ LEAST_LUCK = 0.25  # as a share of a margin's variance, however unsure the ratin
 @dataclass(frozen=True)
 class Uncertainty:
     inflation: float  # multiplies the model's doubt
-    drift: float  # variance per day, in goals or points squared
+    unseen: float  # a variance added to it, in goals or points squared, for what the model cannot know that it misses
+    drift: float  # variance per day
 
 
-FIXED = Uncertainty(0.0, 0.0)
+FIXED = Uncertainty(0.0, 0.0, 0.0)
 # benchmarks/calibrate_seasons.py fits and checks these; docs/seasons.md says on what.
-UNCERTAINTY = {"soccer": Uncertainty(1.0, 5e-4), "afl": Uncertainty(1.0, 0.8)}
+UNCERTAINTY = {"soccer": Uncertainty(1.0, 0.03, 2e-4), "afl": Uncertainty(1.0, 0.0, 0.8)}
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,9 @@ class Evidence:
 
 class Strengths:
     def __init__(self, doubt: Floats, uncertainty: Uncertainty, margin_variance: float, days: Floats) -> None:
-        """`days` are those until each match. A model with no doubt takes its ratings as exact, so they do not drift."""
-        self.doubt, drift = doubt * uncertainty.inflation, uncertainty.drift * bool(doubt.any())
+        """`days` are those until each match. A model with no doubt takes its ratings as exact, and they stay fixed."""
+        given = uncertainty if doubt.any() else FIXED
+        self.doubt, drift = doubt * given.inflation + given.unseen * np.eye(len(doubt)), given.drift
         self.fixed = not (drift or self.doubt.any())
         self.stages: Ints = np.unique(days // STAGE_DAYS, return_inverse=True)[1]
         self.drifted = drift * np.bincount(self.stages, days) / np.bincount(self.stages)

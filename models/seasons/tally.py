@@ -22,7 +22,7 @@ def packed(home: Ints, away: Ints) -> Ints:
 
 def outcome_of_packed(results: Ints) -> Ints:
     """0 for a home win, 1 for a draw and 2 for an away win."""
-    return 1 - (results & 1) + (results >> 16 & 1)
+    return np.asarray(1 - (results & 1) + (results >> 16 & 1))
 
 
 @dataclass(frozen=True)
@@ -78,4 +78,4 @@ class Tally:
     @cached_property
     def _own(self) -> Ints:
         """Packed as if every match were at home."""
-        return self.hosted + ((self.visited & HOME_FIELDS) << 16) + (self.visited >> 16 & HOME_FIELDS)
+        return np.asarray(self.hosted + ((self.visited & HOME_FIELDS) << 16) + (self.visited >> 16 & HOME_FIELDS))

@@ -1,0 +1,106 @@
+"""Check the season simulations against what happened, or fit their uncertainty. It takes a minute or two.
+
+    OPENBLAS_NUM_THREADS=1 python benchmarks/calibrate_seasons.py HOME [--sport afl] [--tune]
+
+The home must hold the five top divisions, or the AFL, from some years before the seasons below. Each season is
+simulated before its first round and after a quarter, a half and three quarters of its matches, from what was known by
+then. Deductions and demotions are left out of both forecast and outcome. `--tune` tries a grid of settings on earlier
+seasons than those that are checked, and lists them by CRPS. The chosen ones go in models/seasons/strengths.py.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import product
+from pathlib import Path
+
+import click
+import numpy as np
+
+from bot.competitions import competition
+from bot.config import Config
+from bot.forecasting import SECONDS_A_DAY, Forecaster
+from bot.seasons.matchups import Matchups
+from bot.seasons.schedule import CannotSimulate, Schedule
+from models.registry import MODELS
+from models.seasons.simulation import simulate
+from models.seasons.strengths import FIXED, UNCERTAINTY, Uncertainty
+from storage.public import open_public
+
+LEAGUES = {"soccer": ("epl", "bundesliga", "laliga", "seriea", "ligue1"), "afl": ("afl",)}
+TUNED_ON = {"soccer": range(2003, 2010), "afl": range(2000, 2012)}
+CHECKED_ON = {"soccer": range(2010, 2024), "afl": range(2012, 2025)}
+GRID = {  # inflation, unseen, drift
+    "soccer": ((0.5, 1, 1.5), (0, 0.015, 0.03, 0.05), (0, 2e-4, 4e-4, 7e-4)),
+    "afl": ((0.5, 1, 1.5), (0, 25, 50, 80), (0, 0.4, 0.8, 1.4)),
+}
+STAGES = (0, 0.25, 0.5, 0.75)
+
+
+def without_rulings(ladder):
+    return replace(ladder, adjustments=0 * ladder.adjustments, demoted={})
+
+
+def cases(forecaster: Forecaster, name: str, years):
+    """Each stage of each season as a model saw it, with the final ladder. The model learns as it goes."""
+    db, league = forecaster.db, forecaster.competition
+    model, learnt = MODELS[league.sport.key][name](len(forecaster.clubs)), 0
+    results = model.prepare(forecaster.results(model.needs))
+    for year in years:
+        try:
+            whole = Schedule(db, league, year, datetime.now(UTC))
+            final = without_rulings(whole.ladder)
+        except CannotSimulate as reason:
+            click.echo(reason, err=True)
+            continue
+        starts = sorted(forecaster.moment(match, whole.now) for match in whole.played if match.match_id)
+        for stage in STAGES:
+            schedule = Schedule(db, league, year, starts[int(stage * len(starts))] - timedelta(seconds=1))
+            known = int(np.searchsorted(results.known, schedule.now.timestamp() / SECONDS_A_DAY, side="right"))
+            model.learn(results[learnt:known])
+            learnt = known
+            season = Matchups(schedule, forecaster, model).season(without_rulings(schedule.ladder), schedule.remaining)
+            yield stage, season, final
+
+
+def marks(season, final, uncertainty: Uncertainty, count: int):
+    """Means over the clubs: whether points were in the 90% range, the RPS of position, and the CRPS of points."""
+    outlook, clubs = simulate(season, uncertainty, count), np.arange(final.clubs)
+    points, (low, high) = final.tally.points[:, 0], outlook.points_range.T
+    reached = np.argsort(final.order())[:, None] <= clubs
+    rps = ((outlook.positions.cumsum(axis=1) - reached) ** 2).sum(axis=1) / (final.clubs - 1)
+    below, column = outlook.points.cumsum(axis=1) / count, points - outlook.fewest_points
+    crps = ((below - (column[:, None] <= np.arange(below.shape[1]))) ** 2).sum(axis=1)
+    return np.mean([(low <= points) & (points <= high), rps, crps], axis=1)
+
+
+@click.command(help=__doc__)
+@click.argument("home", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--sport", type=click.Choice(list(LEAGUES)), default="soccer")
+@click.option("--tune", is_flag=True)
+@click.option("--years", type=(int, int), help="The first and last seasons, in place of the usual ones.")
+def main(home: Path, sport: str, tune: bool, years: tuple[int, int] | None) -> None:
+    seasons = range(years[0], years[1] + 1) if years else (TUNED_ON if tune else CHECKED_ON)[sport]
+    trials = {"tipsheet": {"uncertain": UNCERTAINTY[sport], "fixed": FIXED}, "movam": {"movam": FIXED}}
+    if tune:
+        trials = {"tipsheet": {str(values): Uncertainty(*values) for values in product(*GRID[sport])}}
+    found = defaultdict(lambda: defaultdict(list))
+    with open_public(home / "tipsheet.duckdb") as db:
+        for key, model in product(LEAGUES[sport], trials):
+            for stage, season, final in cases(Forecaster(db, competition(Config(), key)), model, seasons):
+                for label, uncertainty in trials[model].items():
+                    found[label][stage].append(marks(season, final, uncertainty, 4000 if tune else 20_000))
+    tables = {label: np.array(list(stages.values())) for label, stages in found.items()}  # [stage, season, mark]
+    first = next(iter(tables.values()))
+    print(f"{first.shape[1]} seasons from {seasons[0]} to {seasons[-1]}; at stages {STAGES}, then over all")
+    for label, table in sorted(tables.items(), key=lambda item: item[1][..., 2].mean()):
+        held, rps, crps = np.vstack([table.mean(axis=1), table.mean(axis=(0, 1))]).T
+        held, rps = " ".join(map("{:.1%}".format, held)), " ".join(map("{:.5f}".format, rps))
+        print(f"{label:20} in range {held} | RPS of position {rps} | CRPS of points {crps[-1]:.3f}")
+        if not tune and table is not first:
+            gaps = (table - first)[..., 1].mean(axis=0)
+            print(f"{'':20} RPS is worse by {gaps.mean():.5f} ± {gaps.std(ddof=1) / len(gaps) ** 0.5:.5f} (one s.e.)")
+
+
+if __name__ == "__main__":
+    main()
