@@ -1,6 +1,6 @@
 """The tables that `ladder` shows."""
 
-from dataclasses import astuple, fields
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -9,16 +9,17 @@ from bot import wording
 from bot.reports.ladder_question import LadderQuestion
 from bot.reports.output import Report, Table
 from bot.seasons.prospects import Prospects, Scenario
+from bot.seasons.stakes import stakes
 from models.seasons.finals import RUNS
-from models.seasons.outlook import Chance, Swing
+from models.seasons.outlook import Chance
 from storage.ladder import ZONES, Prospect
-from storage.records import Match
 
 KEYS = ("competition", "season", "model")
 FIGURES = tuple(field.name for field in fields(Prospect) if field.name not in ("positions", "zones"))
-SWING_COLUMNS = (*KEYS, "rank", "match_id", "home", "away", "team", "zone", "now", *(f.name for f in fields(Swing)))
+SWING_COLUMNS = (
+    *KEYS, "rank", "match_id", "home", "away", "team", "zone", "swing", "p_now", "p_if_win", "p_if_draw", "p_if_loss",
+)  # fmt: skip
 HEADINGS = {"minor_premiership": "First", "promotion_playoff": "Play-offs", "relegation_playoff": "Play-off"}
-NOTICEABLE = 0.002  # a side none of whose chances is expected to move this far has nothing at stake
 
 
 def ladder_report(question: LadderQuestion) -> Report:
@@ -31,7 +32,8 @@ def ladder_report(question: LadderQuestion) -> Report:
         rows.append([place, row.team, row.played, row.points, *points, *position, *chances])
     columns = ("#", "Team", "P", "Pts", "Final pts", "90%", "Position", "90%", *map(_heading, prospects.zones))
     shown = Table(columns, rows, question.title("the final ladder"), question.notes())
-    return Report(shown, _data(question, prospects), [swings_report(question).shown] * bool(_swings(prospects)))
+    swings = swings_report(question).shown
+    return Report(shown, _data(question, prospects), [swings] if swings.rows else [])
 
 
 def positions_report(question: LadderQuestion) -> Report:
@@ -46,16 +48,16 @@ def positions_report(question: LadderQuestion) -> Report:
 
 
 def swings_report(question: LadderQuestion) -> Report:
-    prospects, draws = question.prospects, question.asked.competition.sport.three_way
-    shown, data = [], []
-    for rank, (match, sides) in enumerate(_swings(prospects), 1):
-        for team, zone, swing in sides:
-            now = prospects.outlook.chance(question.schedule.numbers[team], prospects.zones[zone])
-            data.append([*question.keys, rank, match.match_id or None, match.home, match.away, team, zone, now.value])
-            data[-1] += astuple(swing)
-            fixture = (question.when(match), f"{match.home} v {match.away}") if team == sides[0][0] else ("", "")
-            chances = (swing.if_win, *[swing.if_draw] * draws, swing.if_loss)
-            shown.append([*fixture, team, _heading(zone), percent(now), *map(_sampled, chances)])
+    draws, shown, data = question.asked.competition.sport.three_way, [], []
+    for rank, (match, sides) in enumerate(stakes(question.prospects), 1):
+        fixture = question.when(match), f"{match.home} v {match.away}"
+        keys = *question.keys, rank, match.match_id or None, match.home, match.away
+        for stake in sides:
+            win, draw, loss = stake.after
+            values = [chance and chance.value for chance in (stake.now, *stake.after)]
+            data.append([*keys, stake.team, stake.zone, stake.swing, *values])
+            chances = map(percent, (stake.now, win, *[draw] * draws, loss))
+            shown.append([*(fixture if stake is sides[0] else ("", "")), stake.team, _heading(stake.zone), *chances])
     columns = ("When", "Match", "Team", "At stake", "Now", "Win", *["Draw"] * draws, "Loss")
     title = f"Match of the round: {shown[0][1]}" if shown else question.title("the coming round")
     notes = [] if shown else ["No match with a date has anything at stake."]
@@ -82,25 +84,10 @@ def best_team_report(question: LadderQuestion) -> Report:
     )
 
 
-def percent(chance: Chance) -> str:
+def percent(chance: Chance | None) -> str:
+    if chance is None:
+        return ""
     return f"{chance.value:.0%}" if chance.certain else wording.percent(chance.value)
-
-
-def _sampled(chance: float) -> str:
-    return "" if np.isnan(chance) else wording.percent(chance)
-
-
-def _swings(prospects: Prospects) -> list[tuple[Match, list[tuple[str, str, Swing]]]]:
-    """Each coming match, with the zone that it moves most for each side. The match that moves them most is first."""
-    found = []
-    for number, match in enumerate(prospects.scenario.watched):
-        sides = []
-        for side, team in enumerate((str(match.home), str(match.away))):
-            swings = {name: prospects.outlook.swing(number, side, zone) for name, zone in prospects.zones.items()}
-            zone = max(reversed(swings), key=lambda name: swings[name].expected)
-            sides += [(team, zone, swings[zone])] * (swings[zone].expected >= NOTICEABLE)
-        found += [(match, sides)] * bool(sides)
-    return sorted(found, key=lambda each: -sum(swing.expected for *_, swing in each[1]))
 
 
 def _data(question: LadderQuestion, prospects: Prospects) -> Table:

@@ -1,11 +1,14 @@
 """What many simulated seasons add up to. A club's fate is its position together with its run in the finals."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from models.model import Flags, Floats, Ints
-from models.scoring import AWAY, HOME
+from models.scoring import AWAY, DRAW, HOME
+from models.seasons.certainty import possible_fates
+from models.seasons.season import Season
 
 TAIL = 0.05
 
@@ -17,21 +20,11 @@ class Chance:
 
 
 @dataclass(frozen=True)
-class Swing:
-    """One club's chance of a zone, by the result of one match."""
-
-    if_win: float
-    if_draw: float
-    if_loss: float
-    expected: float  # how far the result will move it, on average
-
-
-@dataclass(frozen=True)
 class Outlook:
     """A zone is a [position, run] mask of the fates that belong to it."""
 
+    season: Season
     fates: Ints  # [club, position, run] seasons
-    possible: Flags  # [club, position, run]; false only for what has been ruled out
     points: Ints  # [club, points above `fewest_points`] seasons
     fewest_points: int
     by_result: Ints  # [watched match, side, outcome, position, run] seasons
@@ -44,7 +37,7 @@ class Outlook:
     @property
     def mean_position(self) -> Floats:
         """From 1, as are those of `position_range`."""
-        return self.positions @ np.arange(1.0, len(self.fates) + 1)
+        return np.asarray(self.fates.sum(axis=2) @ np.arange(1, len(self.fates) + 1) / self.fates[0].sum())
 
     @property
     def position_range(self) -> Ints:
@@ -52,24 +45,38 @@ class Outlook:
 
     @property
     def mean_points(self) -> Floats:
-        return np.asarray(self.points @ np.arange(self.points.shape[1]) / self.points[0].sum() + self.fewest_points)
+        return np.asarray(self.points @ (np.arange(self.points.shape[1]) + self.fewest_points) / self.points[0].sum())
 
     @property
     def points_range(self) -> Ints:
         return _range(self.points) + self.fewest_points
 
     def chance(self, club: int, zone: Flags) -> Chance:
-        fates, possible = self.fates[club], self.possible[club]
-        return Chance(float(fates[zone].sum() / fates.sum()), not (possible[zone].any() and possible[~zone].any()))
+        return _chance(self.fates[club], self._possible[club], zone)
 
-    def swing(self, watched: int, side: int, zone: Flags) -> Swing:
-        """A result that never came up has a chance of NaN."""
+    def swing(self, watched: int, side: int, zone: Flags) -> float:
+        """How far a watched match's result will move one side's chance of a zone, on average."""
         counts = self.by_result[watched, side]
         inside, seasons = counts[:, zone].sum(axis=1), counts.sum(axis=(1, 2))
-        chances = np.where(seasons > 0, inside / np.maximum(seasons, 1), np.nan)
-        moved = abs(inside - seasons * (inside.sum() / seasons.sum())).sum() / seasons.sum()
-        win, loss = (AWAY, HOME) if side else (HOME, AWAY)
-        return Swing(float(chances[win]), float(chances[1]), float(chances[loss]), float(moved))
+        return float(abs(inside - seasons * (inside.sum() / seasons.sum())).sum() / seasons.sum())
+
+    def chances_after(self, watched: int, side: int, club: int, zone: Flags) -> list[Chance | None]:
+        """If that side's club wins, draws and loses. None is for a result that never came up."""
+        counts, seen = self.by_result[watched, side], self.positions > 0
+        return [
+            _chance(counts[outcome], possible_fates(self.season.after(watched, outcome), seen)[club], zone)
+            if counts[outcome].any()
+            else None
+            for outcome in ((AWAY, DRAW, HOME) if side else (HOME, DRAW, AWAY))
+        ]
+
+    @cached_property
+    def _possible(self) -> Flags:
+        return possible_fates(self.season, self.positions > 0)
+
+
+def _chance(fates: Ints, possible: Flags, zone: Flags) -> Chance:
+    return Chance(float(fates[zone].sum() / fates.sum()), not (possible[zone].any() and possible[~zone].any()))
 
 
 def _range(counts: Ints) -> Ints:

@@ -1,12 +1,13 @@
 """A season as the simulation sees it. Clubs are numbered from 0, and positions are counted from 0."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from models.model import Floats, Ints
+from models.scoring import HOME
 from models.seasons.finals import Finals
 from models.seasons.ranking import finishing_order, with_demotions
 from models.seasons.scorelines import Scorelines
@@ -68,3 +69,14 @@ class Season:
     supposed: dict[int, int] = field(default_factory=dict)  # matches, and the outcome that each is to have
     supposed_finals: Sequence[tuple[int, int, float]] = ()  # the winner, the loser, and the chance that it had
     watched: Sequence[int] = ()  # matches whose effect is wanted; coming finals are always watched
+
+    def per_club(self, values: Floats) -> Ints:
+        """The sums of whole [side, match] values."""
+        return np.bincount(np.append(self.home, self.away), values.ravel(), self.ladder.clubs).astype(np.int64)
+
+    def after(self, watched: int, outcome: int) -> "Season":
+        """With one watched match decided. The coming finals are numbered after the other matches."""
+        if watched < len(self.watched) or not self.finals:
+            return replace(self, supposed=self.supposed | {self.watched[watched]: outcome})
+        name = list(self.finals.coming)[watched - len(self.watched)]
+        return replace(self, finals=replace(self.finals, settled={**self.finals.settled, name: outcome == HOME}))

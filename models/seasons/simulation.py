@@ -1,13 +1,13 @@
 """Playing out the rest of a season many times, in batches, so that memory does not grow with their number."""
 
 from collections import Counter
-from functools import partial
 
 import numpy as np
 
-from models.model import Flags, Floats, Ints
+from models.model import Ints
 from models.scoring import AWAY, HOME
-from models.seasons.finals import ALSO_RAN, RUNS
+from models.seasons.certainty import points_bounds
+from models.seasons.finals import RUNS
 from models.seasons.outlook import Outlook
 from models.seasons.ranking import HEAD_TO_HEAD, finishing_order, with_demotions
 from models.seasons.scorelines import Sampler
@@ -34,10 +34,10 @@ class _Simulation:
         self.strengths = Strengths(season.doubt, uncertainty, season.margin_variance, days)
         self.sampler = Sampler(season.scorelines.given(season.supposed), season.home, season.away, self.strengths)
         self.evidence = self._evidence()
-        self.games = season.ladder.tally.games + self._per_club(np.ones((2, len(self.pairs))))[:, None]
+        self.games = season.ladder.tally.games + season.per_club(np.ones((2, len(self.pairs))))[:, None]
         self.head_to_head = any(name.startswith(HEAD_TO_HEAD) for name in season.ladder.tie_breaks)
         self.rows = self._rows_of_meetings()
-        self.least, self.most = self._points_bounds()
+        self.least, self.most = points_bounds(season)
         self.watched = [self.pairs[match] for match in season.watched]
         self.watched += season.finals.coming.values() if season.finals else ()
         self.fates = np.zeros((self.clubs, self.clubs * RUNS), np.int64)
@@ -75,7 +75,7 @@ class _Simulation:
     def outlook(self) -> Outlook:
         fates = self.fates.reshape(self.clubs, self.clubs, RUNS)
         by_result = self.by_result.reshape(-1, 2, 3, self.clubs, RUNS)
-        return Outlook(fates, self._possible(fates), self.points, int(self.least.min()), by_result)
+        return Outlook(self.season, fates, self.points, int(self.least.min()), by_result)
 
     def _count_by_result(self, order: Ints, fates: Ints, outcomes: list[Ints]) -> None:
         by_club = np.empty(order.shape[::-1], np.int64)
@@ -103,26 +103,6 @@ class _Simulation:
             *(Evidence(stages[m], *self.pairs[m], season.scorelines.band(m, o)) for m, o in season.supposed.items()),
             *(Evidence(stages[-1], won, lost, (1 - chance, 1)) for won, lost, chance in season.supposed_finals),
         ]
-
-    def _points_bounds(self) -> tuple[Ints, Ints]:
-        ladder = self.season.ladder
-        least, most = np.zeros((2, len(self.pairs))), np.full((2, len(self.pairs)), float(ladder.win))
-        for match, outcome in self.season.supposed.items():
-            least[:, match] = most[:, match] = ((ladder.win, 0), (ladder.draw,) * 2, (0, ladder.win))[outcome]
-        return ladder.tally.points[:, 0] + self._per_club(least), ladder.tally.points[:, 0] + self._per_club(most)
-
-    def _per_club(self, values: Floats) -> Ints:
-        """The sums of [side, match] values."""
-        total = partial(np.bincount, minlength=self.clubs)
-        return (total(self.season.home, values[0]) + total(self.season.away, values[1])).astype(np.int64)
-
-    def _possible(self, fates: Ints) -> Flags:
-        """While matches remain, a club is surely above another only if it cannot even be caught on points."""
-        positions, finals = np.arange(self.clubs), self.season.finals
-        above: Flags = np.greater.outer(self.least, self.most)
-        placed = (positions >= above.sum(axis=0)[:, None]) & (positions < self.clubs - above.sum(axis=1)[:, None])
-        runs = finals.possible(self.clubs) if finals else np.arange(RUNS) == ALSO_RAN
-        return np.asarray((placed if self.pairs else fates.any(axis=2))[..., None] & runs)
 
 
 def _count(counts: Ints, rows: Ints, columns: Ints) -> None:

@@ -1,0 +1,91 @@
+"""Finished seasons, against the tables that were published."""
+
+import csv
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import pytest
+from bs4 import BeautifulSoup
+
+from bot.competitions import competition
+from bot.config import Config
+from bot.forecasting import Forecaster
+from bot.seasons.matchups import Matchups
+from bot.seasons.prospects import Prospects, scenario
+from bot.seasons.schedule import Schedule
+from models.registry import MODELS
+from scrapers.files import parse_file
+from scrapers.squiggle import parse_games
+from storage import matches
+from tests.driver import at
+
+NOW = at("2026-01-01")
+DIVISIONS = {"E0": "epl", "D1": "bundesliga", "SP1": "laliga", "I1": "seriea", "F1": "ligue1"}
+# The published table docks Almería three points under a disputed ruling. Its position is the same either way.
+EXCEPTIONS = {("SP1", 2014, "Almería"): 3}
+
+
+@pytest.mark.parametrize("division", DIVISIONS)
+def test_soccer_tables_from_2007(db, shared, recordings, division):
+    league, published, reports = competition(Config(), DIVISIONS[division]), defaultdict(list), []
+    with (shared / "tables/soccer/published_final_tables.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            if row["div"] == division and int(row["season"]) >= 2007:
+                published[int(row["season"])].append(row)
+    for season in published:
+        path = recordings / f"www.football-data.co.uk/mmz4281/{season % 100:02}{season % 100 + 1:02}/{division}.csv"
+        scores_only = b"\n".join(b",".join(line.split(b",")[:6]) for line in path.read_bytes().splitlines())
+        reports += parse_file(scores_only, sport="soccer", leagues=[league.league]).reports[league.key]
+    matches.store(db, league.league, reports, NOW)
+    names = Counter()
+    for season, rows in published.items():
+        schedule = Schedule(db, league, season, NOW)
+        order, tally = schedule.ladder.order(), schedule.ladder.tally
+        theirs = [
+            (int(r["points"]) + EXCEPTIONS.get((division, season, r["team"]), 0), int(r["goal_difference"]))
+            for r in rows
+        ]
+        assert [(tally.points[club, 0], tally.difference[club, 0]) for club in order] == theirs, season
+        names.update((schedule.clubs[club], row["team"]) for club, row in zip(order, rows, strict=True))
+    # The spellings differ, but two level clubs in the wrong order would give one club two of them.
+    assert len(published) == 12
+    assert len(names) == len({ours for ours, _ in names})
+
+
+def afl_season(db, recordings, year):
+    afl = competition(Config(), "afl")
+    games = parse_games(year, (recordings / f"api.squiggle.com.au/q_games_year_{year}.json").read_bytes())
+    matches.store(db, afl.league, [replace(game, home_stats={}, away_stats={}) for game in games], NOW)
+    return Schedule(db, afl, year, NOW)
+
+
+@pytest.mark.parametrize("page", ["2012", "2018", "2023@reindented"])
+def test_afl_ladders(db, recordings, page):
+    schedule = afl_season(db, recordings, int(page[:4]))
+    text = (recordings / f"afltables.com/afl/seas/{page}.html").read_text(encoding="latin-1")
+    table = BeautifulSoup(text[re.search(r'name="lad"', text).start() :], "lxml").tbody
+    rows = [[" ".join(cell.text.split()) for cell in row("td")] for row in table("tr")][:18]
+    tally = schedule.ladder.tally
+    ours = [
+        (schedule.clubs[c], tally.scored[c, 0], tally.conceded[c, 0], tally.points[c, 0])
+        for c in schedule.ladder.order()
+    ]
+    assert ours == [(row[1], int(row[9]), int(row[11]), int(row[13])) for row in rows]
+
+
+def test_every_afl_finals_series_from_2000_follows_from_its_ladder(db, recordings):
+    schedules = [afl_season(db, recordings, year) for year in range(2000, 2026)]
+    forecaster = Forecaster(db, schedules[0].competition)
+    model = MODELS["afl"]["movam"](len(forecaster.clubs))
+    *finished, in_play = (Prospects(scenario(Matchups(each, forecaster, model)), 100) for each in schedules)
+    for prospects in finished:
+        decider = prospects.scenario.schedule.finals[-1]
+        winner = decider.home if decider.home_score > decider.away_score else decider.away
+        assert [row.team for row in prospects.rows.values() if row.zones["premiership"]] == [winner]
+    # Adelaide and Geelong shared the points of their cancelled match.
+    assert {row.team: row.points for row in finished[15].rows.values()}.items() >= {
+        "Adelaide": 54,
+        "Geelong": 48,
+    }.items()
+    assert len(in_play.scenario.schedule.regular) == 207
