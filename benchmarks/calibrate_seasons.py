@@ -45,7 +45,7 @@ def cases(forecaster: Forecaster, name: str, years):
     """Each stage of each season as a model saw it, with the final ladder. The model learns as it goes."""
     db, league = forecaster.db, forecaster.competition
     model, learnt = MODELS[league.sport.key][name](len(forecaster.clubs)), 0
-    results = model.prepare(forecaster.results(model.needs))
+    results = model.prepare(forecaster.results(model.needs, years[0] - model.memory if model.memory else 0))
     for year in years:
         try:
             whole = Schedule(db, league, year, datetime.now(UTC))

@@ -12,6 +12,8 @@ from storage import ladder, matches, rounds
 from storage.events import Change, Event
 from storage.ladder import Edition
 
+WAKES_ON = (Change.ROUND, Change.RESULT, Change.CORRECTION, Change.FIXTURE, Change.STATISTICS)
+
 
 def store_odds(context: Context, news: Sequence[Event]) -> None:
     db, competition, now = context.db, context.competition, context.now
@@ -36,4 +38,6 @@ def store_odds(context: Context, news: Sequence[Event]) -> None:
 def _outdates(event: Event, edition: Edition) -> bool:
     """A late or corrected result does, and so does history that arrives; results of the round in play do not."""
     last = (edition.season, -1 if edition.round is None else edition.round)
+    if event.kind == Change.STATISTICS:  # the round's own come after its results; older ones are only backfill
+        return (event.season, event.round) == last
     return event.kind != Change.FIXTURE and (event.season, event.round) <= last

@@ -9,13 +9,13 @@ from itertools import permutations
 import numpy as np
 
 from bot.forecasting import Forecaster
-from bot.seasons.schedule import Schedule
+from bot.seasons.schedule import UNLISTED, Schedule
 from models.model import Floats, Forecast, Ints, Model
 from models.seasons.scorelines import Scorelines
 from models.seasons.season import Ladder, Season
 from storage.records import Match
 
-RECENT_MATCHES = 200  # whose mean total stands for those to come
+RECENT_MATCHES = 200  # whose mean total stands in for a model that has none
 USUAL_TOTAL = {"afl": 165.0, "soccer": 2.7}  # until there is a result
 
 
@@ -26,7 +26,9 @@ class Matchups:
     model: Model  # it has learnt what was known at the schedule's moment
 
     def forecast(self, listed: Sequence[Match]) -> Forecast:
-        return self.model.forecast(self.forecaster.fixtures(listed))
+        # Only a stored match can have named teams or a weather forecast.
+        detailed = self.model.needs and any(match.match_id != UNLISTED for match in listed)
+        return self.model.forecast(self.forecaster.fixtures(listed, self.schedule.now if detailed else None))
 
     def sides(self, listed: Sequence[Match]) -> tuple[Ints, Ints]:
         numbers = self.schedule.numbers
@@ -72,6 +74,8 @@ class Matchups:
 
     def _total(self, forecast: Forecast) -> Floats | float:
         """The two sides' expected score together, which a forecast of margins alone needs for percentage."""
+        if forecast.total is not None:
+            return forecast.total
         known = [match for match in self.forecaster.played if match.ends <= self.schedule.now][-RECENT_MATCHES:]
         totals = [(match.home_score or 0) + (match.away_score or 0) for match in known]
         return sum(totals) / len(totals) if totals else USUAL_TOTAL[self.schedule.competition.sport.key]

@@ -12,7 +12,9 @@ from bot.config import Config
 from bot.rules import rule_book, rules_for
 from models.seasons.ranking import TIE_BREAKS
 from storage.ladder import ZONES
+from tests import samples
 from tests.bot.conftest import CLUBS
+from tests.bot.test_afl import FOOTYWIRE, history, side  # noqa: F401 (a fixture)
 
 TOWNS = ("Atlantis", "Camelot", "Dorado", "Erewhon", "Lilliput", "Utopia")
 MEETINGS = list(permutations(TOWNS, 2))
@@ -210,3 +212,18 @@ def test_swings_and_the_draw(bot, own_footy):
     assert sum(row["mean_points"] for row in best.values()) == pytest.approx(4 * 30)
     assert best[CLUBS[0]]["mean_points"] > best[CLUBS[1]]["mean_points"]
     assert best[CLUBS[2]]["draw_effect_to_come"] < 0 == best[CLUBS[4]]["draw_effect_to_come"]
+
+
+def test_a_named_team_changes_the_ladder(bot, web, history, monkeypatch):  # noqa: F811
+    monkeypatch.setitem(rule_book()["competitions"], "afl", {})  # four clubs can have no final eight
+
+    def carlton(moment):
+        bot.run(moment)
+        return by_team(bot.json("ladder", "afl", "--simulations", 20_000))["Carlton"]["mean_points"]
+
+    before = carlton("2024-09-18T12:00")
+    weakened = [f"new-recruit{letter}" for letter in "abcdefgh"] + side("CAR")[8:]
+    web.pages[f"{FOOTYWIRE}/afl_team_selections"] = samples.selections_page(
+        "2024 Round 41", ("Carlton", "Essendon", weakened, side("ESS"))
+    )
+    assert carlton("2024-09-19T09:00") < before - 0.1
