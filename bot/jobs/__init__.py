@@ -32,7 +32,7 @@ JOBS = (
     ),
     Job("review", review.post_reviews, timed=True),
     Job("announce", announce.post_tips, timed=True),
-    Job("simulate", simulate.store_odds, (Change.ROUND, Change.RESULT, Change.CORRECTION, Change.FIXTURE)),
+    Job("simulate", simulate.store_odds, simulate.WAKES_ON),
 )
 
 
