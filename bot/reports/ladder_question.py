@@ -71,6 +71,6 @@ class LadderQuestion:
             listed = next(iter(rounds.clusters(match for match in listed if match.round == asked.round)), [])
             if not listed:
                 raise CannotSimulate(f"{asked.competition.season_name(season)} has no round {asked.round}.")
-        elif season >= asked.competition.season_at(asked.now) - 1:
+        elif not asked.season or season >= asked.competition.season_at(asked.now):
             return asked.now
         return min(asked.now, max(match.ends for match in listed))

@@ -22,6 +22,7 @@ from storage.records import Match, Status, TipsheetError
 ORDINARY_ROUND = re.compile(r"Round \d+|Opening Round")
 SEASON_LENGTH = timedelta(days=280)  # over which matches with no date are spread
 ENOUGH_TO_COUNT = 3  # matches each, by when every club has surely appeared
+MOST_CLUBS = 40  # memory grows with the square of their number
 UNLISTED = 0  # the id of a match that is not stored
 
 
@@ -64,6 +65,8 @@ class Schedule:
         known = list(filter(_ordinary, self.listed))
         if not known:
             raise self.refusal("none of its matches is stored")
+        if len(self.clubs) > MOST_CLUBS:
+            raise self.refusal(f"it has {len(self.clubs)} clubs, and the most is {MOST_CLUBS}")
         if self.rules.schedule == "listed":
             self._check_list(known)
         else:

@@ -28,7 +28,7 @@ class Uncertainty:
 
 FIXED = Uncertainty(0.0, 0.0, 0.0)
 # benchmarks/calibrate_seasons.py fits and checks these; docs/seasons.md says on what.
-UNCERTAINTY = {"soccer": Uncertainty(1.0, 0.03, 2e-4), "afl": Uncertainty(1.0, 0.0, 0.8)}
+UNCERTAINTY = {"soccer": Uncertainty(0.5, 0.03, 2e-4), "afl": Uncertainty(1.0, 0.0, 1.4)}
 
 
 @dataclass(frozen=True)
