@@ -10,6 +10,7 @@ from functools import partial
 from scrapers import football_data, premier_league
 from scrapers.sheet import Row, Sheet
 from storage.records import (
+    CROWD_STATS,
     PLAYER_STATS,
     BadData,
     League,
@@ -105,6 +106,7 @@ def _team_stats(league: League, sheet: Sheet, rows: Sequence[Row]) -> list[Repor
             row.figures(zip(TEAM_STATS, TEAM_STATS, strict=True)),
             row.get("referee_full") or row.get("referee"),
         )
+        stats |= {name: size for name in CROWD_STATS if (size := row.crowd(name)) is not None}
         matches[key] = replace(
             replace(report, home_stats=stats) if at_home else replace(report, away_stats=stats),
             officials=(Official("referee", referee),) if referee else (),

@@ -18,6 +18,7 @@ PLAYER_STATS = (
     "score_involvements", "turnovers", "intercepts", "tackles_inside_50",
 )  # fmt: skip
 SIGNED_STATS = frozenset({"supercoach", "metres_gained"})
+CROWD_STATS = ("attendance", "capacity")  # kept as statistics when they come in a file that has no results
 LONGEST_NAME = 80
 WET_MM_PER_HOUR, WINDY_KMH = 0.15, 30
 HALF_DAY = timedelta(hours=12)
@@ -281,5 +282,5 @@ def _check_names(*names: str | None) -> None:
 
 def _check_figures(stats: Stats) -> None:
     for name, value in stats.items():
-        if not (-10_000 if name in SIGNED_STATS else 0) <= value < 10_000:
+        if not (-10_000 if name in SIGNED_STATS else 0) <= value < (300_000 if name in CROWD_STATS else 10_000):
             raise BadData(f"{value} is an impossible figure for {name}")

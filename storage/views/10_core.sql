@@ -145,7 +145,9 @@ SELECT
     stats['aerials_won']::INTEGER AS aerials_won,  -- Aerial duels won
     stats['aerials_lost']::INTEGER AS aerials_lost,  -- Aerial duels lost
     stats['dribbles_won']::INTEGER AS dribbles_won,  -- Successful dribbles
-    stats['interceptions']::INTEGER AS interceptions  -- Interceptions
+    stats['interceptions']::INTEGER AS interceptions,  -- Interceptions
+    coalesce(attendance, stats['attendance']::INTEGER) AS attendance,
+    stats['capacity']::INTEGER AS capacity  -- The ground's capacity; from imported files only
 FROM sides JOIN store.matches USING (match_id) WHERE status = 'finished';
 
 -- One row per AFL player and match, without unused substitutes. Null means not recorded
