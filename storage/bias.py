@@ -1,0 +1,91 @@
+"""The stored findings about officiating, and the note of when they were last refreshed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage.database import Database, as_row
+
+
+@dataclass(frozen=True, slots=True)
+class TeamBias:
+    """A row of the referee_bias view, which describes each field."""
+
+    competition: str
+    season: int
+    team: str
+    side: str
+    measure: str
+    estimate: float
+    low: float
+    high: float
+    stands_out: bool
+    matches: int
+    observed: int
+    expected: float
+    opponents: float
+    opponents_low: float
+    opponents_high: float
+    opponents_stands_out: bool
+    opponents_observed: int
+    opponents_expected: float
+    net: float
+    net_low: float
+    net_high: float
+    net_stands_out: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """A row of the referee_effects view."""
+
+    competition: str
+    season: int
+    scope: str
+    subject: str
+    effect: str
+    measure: str
+    estimate: float
+    low: float
+    high: float
+    stands_out: bool
+    matches: int
+
+
+@dataclass(frozen=True, slots=True)
+class Refresh:
+    competition: str
+    made_at: datetime
+    season: int  # with `round`, the latest round whose statistics were in
+    round: int
+    figures: int  # how many statistics were stored up to that round
+    behind: bool = False  # something has arrived since
+
+
+def replace_findings(db: Database, refresh: Refresh, teams: Iterable[TeamBias], effects: Iterable[Effect]) -> None:
+    with db.transaction():
+        for table, rows in (("team_bias", teams), ("bias_effects", effects)):
+            db.run(f"DELETE FROM store.{table} WHERE competition = ?", refresh.competition)
+            db.insert(table, map(as_row, rows))
+        save_refresh(db, refresh)
+
+
+def save_refresh(db: Database, refresh: Refresh) -> None:
+    db.insert("bias_refreshes", [as_row(refresh)], replace=True)
+
+
+def last_refresh(db: Database, competition: str) -> Refresh | None:
+    return next(iter(db.select(Refresh, "bias_refreshes", "WHERE competition = ?", competition)), None)
+
+
+def having(db: Database, competition: str, stats: Iterable[str]) -> set[int]:
+    """The matches that have any of these statistics."""
+    sql = """SELECT DISTINCT match_id FROM store.team_stats JOIN store.matches USING (match_id)
+             WHERE competition = ? AND list_contains(?, stat)"""
+    return {match_id for (match_id,) in db.run(sql, competition, list(stats))}
+
+
+def figures_up_to(db: Database, competition: str, season: int, number: int) -> int:
+    sql = """SELECT count(*) FROM store.team_stats JOIN store.matches USING (match_id)
+             WHERE competition = $1 AND (season < $2 OR season = $2 AND round <= $3)"""
+    return int(db.value(sql, competition, season, number))
