@@ -62,7 +62,7 @@ def import_(options: Options, comp: str, files: tuple[Path, ...]) -> None:
     divisions = [named, competition(config, named.below)] if named.below else [named]
     with home.writing() as db:
         lines = import_files(db, divisions, files, options.clock())
-        jobs.run_due(Context(db, named, options.clock()), jobs.BOOKKEEPING)
+        jobs.run_due(Context(db, named, options.clock()), jobs.AFTER_IMPORT)
         publish(home, config, db, options.clock)
     click.echo("\n".join(lines))
 

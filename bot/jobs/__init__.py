@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.jobs import announce, results, review, tip
+from bot.jobs import announce, bias, results, review, tip
 from bot.jobs.context import Context
 from storage import events
 from storage.events import Change, Event
@@ -32,7 +32,9 @@ JOBS = (
     ),
     Job("review", review.post_reviews, timed=True),
     Job("announce", announce.post_tips, timed=True),
+    Job("bias", bias.refresh_when_due, bias.WAKES_ON, timed=True),
 )
+AFTER_IMPORT = (*BOOKKEEPING, Job("bias", bias.refresh, bias.WAKES_ON))
 
 
 def run_due(context: Context, jobs: Sequence[Job] = JOBS) -> None:
