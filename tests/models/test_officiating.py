@@ -85,9 +85,10 @@ def test_a_club_whose_visitors_are_treated_worse_is_favoured_at_home_only(measur
 
     model = Bias(simulate(4, planted=planted), measure)
     at_home, away = model.teams("home"), model.teams("away")
-    assert at_home["opponents"].found.z[7] > team_threshold([model], FIRST_SEASON)
+    beyond = team_threshold([model], FIRST_SEASON)
+    assert at_home["opponents"].found.z[7] > beyond
     assert at_home["net"].found.estimate.argmax() == 7
-    assert abs(at_home["own"].found.z[7]) < 3 and abs(away["opponents"].found.z[7]) < 3
+    assert abs(at_home["own"].found.z[7]) < beyond and abs(away["opponents"].found.z[7]) < beyond
 
 
 def test_crowds_contenders_officials_grounds_and_clubs_are_told_apart():
