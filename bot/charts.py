@@ -16,7 +16,9 @@ KINDS = (".png", ".svg", ".pdf")
 
 
 @contextmanager
-def figure(path: Path, title: str, columns: int = 1, rows: int = 1, height: float = 4.2) -> Iterator[list["Axes"]]:
+def figure(
+    path: Path, title: str, columns: int = 1, rows: int = 1, height: float = 4.2, width: float | None = None
+) -> Iterator[list["Axes"]]:
     """Panels to draw on, which are saved to `path` afterwards."""
     if path.suffix.lower() not in KINDS:
         raise TipsheetError(f"{path} must end in one of {', '.join(KINDS)}")
@@ -31,7 +33,9 @@ def figure(path: Path, title: str, columns: int = 1, rows: int = 1, height: floa
         "text.parse_math": False,  # a name with a dollar sign stays text
     }
     with matplotlib.rc_context(style):
-        canvas = Figure(figsize=(3 + 3.6 * columns, height * rows), dpi=130, layout="constrained")
-        canvas.suptitle(title, fontweight="bold")
+        canvas = Figure(
+            figsize=(width or 3 + 3.6 * columns, height * rows), dpi=200 if width else 130, layout="constrained"
+        )
+        canvas.suptitle(title, fontweight="bold", wrap=True)
         yield list(canvas.subplots(rows, columns, squeeze=False).flat)
         canvas.savefig(path)

@@ -73,14 +73,38 @@ class CompetitionConfig(Section):
     deductions: dict[Annotated[int, Field(ge=1897, le=2200)], dict[str, Points]] | None = None
 
 
-class XConfig(Section):
+class ChannelConfig(Section):
+    threads: bool = True  # if not, a post that is too long is cut to its first part
+    images: bool = True
+
+
+class XConfig(ChannelConfig):
     base_url: HttpUrl = HttpUrl("https://api.x.com")
+    monthly_cap: Annotated[float, Field(ge=0), BeforeValidator(_not_a_switch)] = 5.0
+
+
+class MastodonConfig(ChannelConfig):
+    base_url: HttpUrl  # no default, so that a token never goes to a server that did not issue it
+
+
+class BlueskyConfig(ChannelConfig):
+    base_url: HttpUrl = HttpUrl("https://bsky.social")
 
 
 class ChannelsConfig(Section):
-    """A channel is on if its key is present."""
+    """A channel is on if its key is present, so these defaults are never used."""
 
     x: XConfig = XConfig()
+    mastodon: MastodonConfig = MastodonConfig.model_construct()
+    bluesky: BlueskyConfig = BlueskyConfig()
+    discord: ChannelConfig = ChannelConfig()
+
+
+class PostsConfig(Section):
+    outlook: bool = True
+    best_team: bool = True
+    officiating: bool = True
+    wrap: bool = True
 
 
 class Config(Section):
@@ -91,6 +115,8 @@ class Config(Section):
     }
     tips_hours_before: Hours = 24
     simulations: Annotated[int, Field(ge=100, le=10_000_000)] = 100_000
+    posts: PostsConfig = PostsConfig()
+    charts: bool = True
     channels: ChannelsConfig = ChannelsConfig()
     sources: Annotated[dict[SourceName, bool], BeforeValidator(_section)] = {}
     aliases: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = {}

@@ -15,11 +15,15 @@ from bot.competitions import Competition, followed
 from bot.config import Config
 from bot.delivery import deliver
 from bot.home import Home
+from bot.jobs import announce
 from bot.jobs.context import Context
+from bot.posts.desk import Desk
 from scrapers.http import Client
 from storage import clubs, health, matches, public
 from storage.database import Database, StorageError
 from storage.health import Health
+from storage.outbox import Delivery
+from storage.records import Match
 
 log = logging.getLogger("tipsheet")
 OFFLINE = "No network: no source can be reached. tipsheet keeps trying; `tipsheet demo` works offline."
@@ -37,6 +41,8 @@ class Engine:
     ) -> None:
         self.home, self.config, self.db, self.client, self.clock = home, config, db, client, clock
         self.channels, self.competitions = channels, followed(config)
+        self.desk = Desk(config, home.templates, home.images, [each.name for each in channels], config.charts)
+        self.desk.check()
         self.stopping = Event()
         self.failed = False  # at any time since it started
         self._logged: dict[str, datetime] = {}
@@ -87,9 +93,7 @@ class Engine:
             return
         name = f"jobs:{competition.key}"
         try:
-            jobs.run_due(
-                Context(self.db, competition, self.clock(), self.channels, self._awaiting_history(competition))
-            )
+            jobs.run_due(Context(self.db, competition, self.clock(), self.desk, self._awaiting_history(competition)))
         except StorageError:
             raise
         except Exception as error:  # a fault in one competition's jobs must not stop the others
@@ -99,8 +103,13 @@ class Engine:
         else:
             if health.health_of(self.db, name).failures:
                 health.save_health(self.db, Health(name))
-        for channel in self.channels:
-            self.failed |= not deliver(self.db, channel, self.config, self.clock)
+        self.failed |= not deliver(self.db, self.channels, self.home.images, self._rewritten, self.clock)
+
+    def _rewritten(self, delivery: Delivery, listed: list[Match]) -> str | None:
+        contexts = (
+            Context(self.db, c, self.clock(), self.desk) for c in self.competitions if c.key == delivery.competition
+        )
+        return next((announce.rewritten(context, delivery, listed) for context in contexts), None)
 
     def _awaiting_history(self, competition: Competition) -> bool:
         wants = plan.listings(self.db, competition, self.clock())

@@ -20,6 +20,7 @@ from storage.records import Match
 from storage.tips import Tip
 
 SECONDS_A_DAY = 86_400
+GRID = 6  # the scores that are kept with a tip run from 0 to 5
 USUAL_WEATHER = (0.14, 0.07)  # the share of open-air games that are wet, and windy
 
 
@@ -159,6 +160,7 @@ class Forecaster:
             scores = [[f"{h}-{a}" for h, a in zip(home, away, strict=True)], chance]
         total = [None] * len(picks) if forecast.total is None else forecast.total.tolist()
         reasons = [[None] * len(picks)] * 3 if forecast.reasons is None else forecast.reasons.T.tolist()
+        grids = [None] * len(picks) if forecast.p_score is None else forecast.p_score[:, :GRID, :GRID].round(3).tolist()
         names = [scoring.PICKS[pick] for pick in picks.tolist()]
         return [
             *outcomes.T.tolist(),
@@ -168,6 +170,7 @@ class Forecaster:
             *scores,
             total,
             *reasons,
+            grids,
         ]
 
 

@@ -1,5 +1,6 @@
 """The folder where everything lives, and the lock that keeps it to one writer."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,9 +18,23 @@ class Home:
         self.config = self.path / "config.yaml"
         self.public = self.path / "tipsheet.duckdb"
         self.site = self.path / "site"
+        self.images = self.site / "images"
+        self.templates = self.path / "templates"
         self.private = self.path / "private"
         self.archive = self.private / "answers"
-        self.demo_marker = self.private / "fictional"
+        self.scratch_marker = self.private / "scratch"
+
+    @classmethod
+    def scratch(cls, path: Path) -> "Home":
+        """An empty home for a demo or a replay, in place of the last one there."""
+        home = cls(path)
+        if home.scratch_marker.exists():
+            shutil.rmtree(home.path)
+        elif home.path.exists() and any(home.path.iterdir()):
+            raise TipsheetError(f"{home.path} was not made by tipsheet, so it is left alone. Choose another --home.")
+        home.private.mkdir(parents=True)
+        home.scratch_marker.touch()
+        return home
 
     def create(self) -> None:
         self.private.mkdir(parents=True, exist_ok=True)
@@ -48,5 +63,5 @@ class Home:
 def write_whole(path: Path, text: str) -> None:
     """A reader sees the old text or the new, never a part."""
     partial = path.with_name(f".{path.name}.tmp")
-    partial.write_text(text, encoding="utf-8")
+    partial.write_bytes(text.encode())
     partial.replace(path)

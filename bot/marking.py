@@ -34,7 +34,7 @@ def marked(sport: Sport, matches: Iterable[Match], tips: Mapping[int, Tip]) -> l
     """The matches that are both finished and tipped."""
     pairs = [(match, tips[match.match_id]) for match in matches if match.finished and match.match_id in tips]
     outcomes, picks = _arrays([tip for _, tip in pairs])
-    margins = np.array([(match.home_score or 0) - (match.away_score or 0) for match, _ in pairs], np.int64)
+    margins = margins_of([match for match, _ in pairs])
     columns = (
         scoring.correct(picks, margins, sport.three_way),
         np.abs(margins - np.array([tip.margin for _, tip in pairs])),
@@ -59,6 +59,15 @@ def record_of(sport: Sport, entries: Sequence[Marked]) -> Record:
 
 def chances_right(sport: Sport, tips: Sequence[Tip]) -> list[float]:
     return list(scoring.chance_right(*_arrays(tips), sport.three_way).tolist())
+
+
+def calibration_of(sport: Sport, entries: Sequence[Marked]) -> Floats:
+    margins = margins_of([entry.match for entry in entries])
+    return scoring.calibration(_arrays([entry.tip for entry in entries])[0], margins, sport.three_way)
+
+
+def margins_of(matches: Sequence[Match]) -> Ints:
+    return np.array([(match.home_score or 0) - (match.away_score or 0) for match in matches], np.int64)
 
 
 def _arrays(tips: Sequence[Tip]) -> tuple[Floats, Ints]:

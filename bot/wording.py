@@ -1,4 +1,4 @@
-"""The words of posts. The first line is a title, the summary comes next, and a channel may break between any lines."""
+"""Phrases that posts, pictures, pages and tables share."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,16 +6,15 @@ from math import prod
 
 from bot.competitions import Competition, Sport
 from bot.marking import Record, chances_right
-from storage.outbox import Kind
 from storage.records import Match
 from storage.tips import Tip
 
-HEADLINES = {
-    Kind.TIPS: "tips",
-    Kind.UPDATE: "we have changed our mind",
-    Kind.REVIEW: "review",
-    Kind.EXTRA_REVIEW: "more results",
-}
+ZONES = {
+    "premiership": "premiership", "title": "title", "promotion": "promotion", "top_four": "top four",
+    "finals": "finals", "relegation": "relegation", "minor_premiership": "top spot", "top_six": "top six",
+    "grand_final": "grand final", "promotion_playoff": "play-off", "relegation_playoff": "relegation play-off",
+}  # fmt: skip
+HEADLINE_ZONES = tuple(ZONES)[:6]
 
 
 def round_title(competition: Competition, matches: Sequence[Match]) -> str:
@@ -23,37 +22,13 @@ def round_title(competition: Competition, matches: Sequence[Match]) -> str:
     return f"{competition.season_name(matches[0].season)}, {names.most_common(1)[0][0]}"
 
 
-def tips_post(competition: Competition, kind: Kind, matches: Sequence[Match], tips: Sequence[Tip]) -> str:
-    if kind == Kind.EXTRA_TIPS:
-        headline = f"{matches[0].kickoff.astimezone(competition.league.zone):%A %d %B}".replace(" 0", " ")
-    elif kind == Kind.UPDATE:  # the time tells it from an earlier change to the same tip
-        headline = (
-            f"{HEADLINES[kind]} ({max(tip.made_at for tip in tips).astimezone(competition.league.zone):%a %H:%M})"
-        )
-    else:
-        headline = HEADLINES[kind]
-    summary = [expectation(competition.sport, tips)] if kind != Kind.UPDATE and len(tips) > 1 else []
-    return "\n".join([f"{round_title(competition, matches)}: {headline}", *summary, *map(tip_line, tips)])
-
-
-def review_post(
-    competition: Competition, kind: Kind, matches: Sequence[Match], this_round: Record, season: Record, missing: int
-) -> str:
-    lines = [
-        f"{round_title(competition, matches)}: {HEADLINES[kind]}",
-        f"{'Round' if kind == Kind.REVIEW else 'These matches'}: {record_line(competition.sport, this_round)}",
-        f"Season: {record_line(competition.sport, season)}",
-    ]
-    if missing:
-        lines.append(f"{missing} {'match has' if missing == 1 else 'matches have'} no result yet.")
-    return "\n".join(lines)
-
-
-def tip_line(tip: Tip) -> str:
-    if tip.score:
-        return f"{tip.home} {tip.score} {tip.away} ({tip.winner or 'draw'} {percent(tip.confidence)})"
-    loser = tip.away if tip.pick == "home" else tip.home
-    return f"{tip.winner} by {winning_margin(tip)} over {loser} ({percent(tip.confidence)})"
+def chances(sport: Sport, tip: Tip) -> list[float]:
+    """Home, draw and away; or home and away, each with half of the draw."""
+    return (
+        [tip.p_home, tip.p_draw, tip.p_away]
+        if sport.three_way
+        else [p + tip.p_draw / 2 for p in (tip.p_home, tip.p_away)]
+    )
 
 
 def short_tip(tip: Tip) -> str:
@@ -75,12 +50,17 @@ def winning_margin(tip: Tip) -> int:
 
 
 def expectation(sport: Sport, tips: Sequence[Tip]) -> str:
-    chances = chances_right(sport, tips)
-    exact = sum(tip.p_score or 0 for tip in tips)
+    right, exact = chances_right(sport, tips), sum(tip.p_score or 0 for tip in tips)
     scores = f", and {exact:.1f} exact scores" if exact else ""
-    everything = prod(chances)
-    odds = percent(everything) if everything > 0.1 else f"1 in {float(f'{1 / max(everything, 1e-15):.2g}'):,.0f}"
-    return f"We expect {sum(chances):.1f} of {len(tips)} right{scores}. Chance of a clean sweep: {odds}."
+    return f"We expect {sum(right):.1f} of {len(tips)} right{scores}. Chance of a clean sweep: {one_in(prod(right))}."
+
+
+def one_in(probability: float) -> str:
+    return percent(probability) if probability > 0.1 else f"1 in {float(f'{1 / max(probability, 1e-15):.2g}'):,.0f}"
+
+
+def ordinal(number: int) -> str:
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def record_line(sport: Sport, record: Record) -> str:

@@ -75,6 +75,12 @@ def parse_selections(content: bytes) -> list[Report]:
                     named=sides,
                 )
             )
+    if (
+        reports
+        and not any(report.named for report in reports)
+        and len(page.xpath("//a[starts-with(@href, 'pp-')]")) > ON_FIELD
+    ):
+        raise BadData("it lists players, but no side can be read")
     return [report for report in reports if report.named]
 
 
@@ -88,14 +94,10 @@ def _side(at_home: bool, field: Element, shade: str, margin: Element) -> list[Na
             bench += links if section == "Interchange" else []
         elif text_of(cell):
             section = text_of(cell)
-    if starting and not (len(starting) == ON_FIELD and 0 < len(bench) <= 2 * ON_BENCH - 1):
-        raise BadData(f"a side has {len(starting)} on the field and {len(bench)} on the bench")
+    if len(starting) != ON_FIELD or not 0 < len(bench) < 2 * ON_BENCH:
+        return []  # not named yet, or not whole: its last line-up is a better guess
     places = [1.0] * len(starting) + [min(1.0, ON_BENCH / len(bench)) for _ in bench]
-    return (
-        [NamedPlayer(at_home, *_player(link), place) for link, place in zip(starting + bench, places, strict=True)]
-        if starting
-        else []
-    )
+    return [NamedPlayer(at_home, *_player(link), place) for link, place in zip(starting + bench, places, strict=True)]
 
 
 def _player(link: Element) -> tuple[str, str]:

@@ -40,9 +40,11 @@ def _open_air(season: Season, match: Match) -> Ground | None:
 
 
 def _url(service: str, ground: Ground, match: Match) -> str:
+    """The fragment is not sent. It keeps two matches at one ground on one day apart."""
     first, last = ((match.kickoff + offset).astimezone(UTC).date() for offset in (-BEFORE, AFTER))
     place = f"latitude={ground.latitude}&longitude={ground.longitude}"
-    return f"{service}?{place}&start_date={first}&end_date={last}&hourly={','.join(HOURLY)}&timezone=GMT"
+    hours = f"start_date={first}&end_date={last}&hourly={','.join(HOURLY)}&timezone=GMT"
+    return f"{service}?{place}&{hours}#{match.kickoff.astimezone(UTC):%H%M}"
 
 
 def parse_weather(about: Report, content: bytes) -> list[Report]:

@@ -13,6 +13,12 @@ from storage.records import BadData, Covers, Report, RivalTip, Stats, Status, mi
 
 MELBOURNE = ZoneInfo("Australia/Melbourne")
 EARLIEST_REAL_HOUR = 6  # a game with no time yet is listed in the small hours
+TEAMS = (
+    "Adelaide", "Brisbane Lions", "Carlton", "Collingwood", "Essendon", "Fremantle", "Geelong", "Gold Coast",
+    "Greater Western Sydney", "Hawthorn", "Melbourne", "North Melbourne", "Port Adelaide", "Richmond", "St Kilda",
+    "Sydney", "West Coast", "Western Bulldogs",
+)  # fmt: skip
+TEAM_IDS = {team: number for number, team in enumerate(TEAMS, 1)}
 FIRST_TIPS = 2017
 GROUNDS = {
     "Adelaide Arena at Jiangwan Stadium": "Jiangwan Stadium",

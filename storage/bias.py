@@ -70,6 +70,12 @@ def replace_findings(db: Database, refresh: Refresh, teams: Iterable[TeamBias], 
         save_refresh(db, refresh)
 
 
+def findings(db: Database, competition: str, season: int) -> tuple[list[TeamBias], list[Effect]]:
+    """A season's teams, and the effects that span all seasons."""
+    teams = db.load(TeamBias, "FROM store.team_bias WHERE competition = ? AND season = ?", competition, season)
+    return teams, db.load(Effect, "FROM store.bias_effects WHERE competition = ?", competition)
+
+
 def save_refresh(db: Database, refresh: Refresh) -> None:
     db.insert("bias_refreshes", [as_row(refresh)], replace=True)
 

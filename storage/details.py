@@ -10,6 +10,7 @@ from storage import players
 from storage.database import Database, Row, among, as_row
 from storage.events import Change
 from storage.records import Match, NamedPlayer, Odds, PlayerLine, Report, RivalTip
+from storage.trust import SAME_DAY
 
 CHANGES = {"named_sides": Change.TEAMS, "weather": Change.WEATHER, "rival_tips": Change.RIVALS}
 RENAMED = re.compile(r"(?<=\D)0$")  # AFL Tables adds a 0 to a player's page when his first namesake debuts
@@ -28,6 +29,15 @@ def store(db: Database, source: str, described: Sequence[tuple[Match, Report]], 
     if touched.get("player_stats"):
         players.link(db, touched["player_stats"])
     return {match_id: CHANGES.get(table, Change.STATISTICS) for table, ids in touched.items() for match_id in ids}
+
+
+def forget_outdated(db: Database, changes: Sequence[tuple[Match, Match]]) -> None:
+    """A team sheet is for one day, and a weather forecast for one day and ground."""
+    moved = [new.match_id for old, new in changes if abs(new.kickoff - old.kickoff) > SAME_DAY]
+    if moved:
+        db.run(f"DELETE FROM store.named_sides WHERE match_id IN {among(moved)}")
+    if elsewhere := moved + [new.match_id for old, new in changes if old.venue and new.venue != old.venue]:
+        db.run(f"DELETE FROM store.weather WHERE source = 'open_meteo_forecast' AND match_id IN {among(elsewhere)}")
 
 
 def _rows(match: Match, report: Report) -> Iterator[tuple[str, list[Row]]]:

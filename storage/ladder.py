@@ -1,7 +1,7 @@
 """Season simulations, as they stood after each round."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 
 from storage.database import Database, as_row
@@ -48,3 +48,15 @@ def replace(db: Database, edition: Edition, prospects: Iterable[Prospect], simul
     with db.transaction():
         db.run(f"DELETE FROM store.ladder_odds WHERE {SAME_ROUND}", *as_row(edition).values())
         db.insert("ladder_odds", rows)
+
+
+def history(db: Database, competition: str, season: int) -> list[tuple[int | None, list[Prospect]]]:
+    """Each stored table with the round that it followed, oldest first. Clubs are in order of mean position."""
+    figures = [field.name for field in fields(Prospect)][:-1]
+    sql = f"""SELECT round, {", ".join(figures)}, [{", ".join(f"p_{zone}" for zone in ZONES)}] FROM store.ladder_odds
+              WHERE competition = ? AND season = ? ORDER BY round NULLS FIRST, mean_position"""
+    editions: dict[int | None, list[Prospect]] = {}
+    for number, *row, chances in db.run(sql, competition, season):
+        row.append({zone: chance for zone, chance in zip(ZONES, chances, strict=True) if chance is not None})
+        editions.setdefault(number, []).append(Prospect(*row))
+    return list(editions.items())

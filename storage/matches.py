@@ -154,13 +154,21 @@ class _Season:
             for table in ("reports", "matches"):
                 self.db.run(f"DELETE FROM store.{table} WHERE match_id IN {among(gone)}")
         merged = rounds.numbered(self.league, [merge(self.league, self.number, group) for group in by_match.values()])
-        changed = [match for match in merged if self.matches.get(match.match_id) != match]
-        self.db.insert("matches", map(as_row, changed), replace=True)
-        completed = rounds.complete_rounds(merged) - rounds.complete_rounds(self.matches.values())
-        news = [_event(kind, match) for match in changed for kind in _changes(self.matches.get(match.match_id), match)]
-        events.record(self.db, news + [Event(Change.ROUND, self.league.key, *key) for key in sorted(completed)], now)
+        changed = write(self.db, [*self.matches.values()], merged, now)
         self.matches = {match.match_id: match for match in merged}
-        return {match.match_id for match in changed}
+        return changed
+
+
+def write(db: Database, old: Sequence[Match], new: Sequence[Match], now: datetime) -> set[int]:
+    """Store the matches of a season that differ, with their events, and return their ids."""
+    before = {match.match_id: match for match in old}
+    changed = [match for match in new if before.get(match.match_id) != match]
+    db.insert("matches", map(as_row, changed), replace=True)
+    details.forget_outdated(db, [(before[match.match_id], match) for match in changed if match.match_id in before])
+    completed = rounds.complete_rounds(new) - rounds.complete_rounds(old)
+    news = [_event(kind, match) for match in changed for kind in _changes(before.get(match.match_id), match)]
+    events.record(db, news + [Event(Change.ROUND, new[0].competition, *key) for key in sorted(completed)], now)
+    return {match.match_id for match in changed}
 
 
 def _takes_back(old: Claim | None, new: Report) -> bool:

@@ -1,6 +1,6 @@
 """Posts, and the state of each one on each channel. A post is written here before it is sent anywhere."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -14,8 +14,14 @@ class Kind(StrEnum):
     UPDATE = "update"  # a posted winner has changed
     REVIEW = "review"
     EXTRA_REVIEW = "extra_review"  # the rest of a split round
+    OUTLOOK = "outlook"
+    BEST_TEAM = "best_team"
+    OFFICIATING = "officiating"
+    WRAP = "wrap"
 
 
+UNCONFIRMED = "unconfirmed"
+LOST = ("expired", "rejected", "capped", UNCONFIRMED)
 REVIEWS = (Kind.REVIEW, Kind.EXTRA_REVIEW)
 
 
@@ -28,6 +34,7 @@ class Post:
     text: str  # a title, then lines that are never split
     made_at: datetime
     expires_at: datetime
+    images: list[list[str]]  # each one's file name and alt text
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,39 +50,53 @@ class Mention:
 class Delivery:
     post_id: int
     channel: str
-    status: str  # pending, sent, expired or rejected
-    parts: list[str]
+    status: str  # pending, sent, or one of LOST
+    parts: list[str]  # empty until it is first tried
     sent_ids: list[str]  # the channel's id for each part that has gone out
     unclear: bool  # the next part may have gone out as well
     error: str | None
     text: str  # the post's, less the tips for matches that started while it waited
     tipped: list[int]  # the matches that it tips
+    images: list[list[str]]
     competition: str
     season: int
     kind: str
+    made_at: datetime
     expires_at: datetime
 
     @property
-    def title(self) -> str:
-        return self.parts[0].partition("\n")[0]
+    def trouble(self) -> str:
+        title = self.text.partition("\n")[0]
+        if self.status == UNCONFIRMED:
+            return f"{title!r} may or may not have gone out whole, and was not sent again: look in the channel"
+        return f"{title!r} was not sent{' whole' * bool(self.sent_ids)} ({self.status}): {self.error}"
 
     def after_sending(self, sent_id: str) -> "Delivery":
         sent = [*self.sent_ids, sent_id]
-        status = "sent" if len(sent) == len(self.parts) else "pending"
+        status = "pending" if len(sent) < len(self.parts) else UNCONFIRMED if UNCONFIRMED in sent else "sent"
         return replace(self, sent_ids=sent, status=status, unclear=False, error=None)
 
 
-def add(db: Database, post: Post, mentions: Sequence[Mention], parts: Mapping[str, list[str]]) -> None:
-    """Record a post, and queue it for each channel in `parts`."""
+def add(db: Database, post: Post, mentions: Sequence[Mention], channels: Iterable[str]) -> None:
+    """Record a post, and queue it for each channel."""
     with db.transaction():
         post_id = db.next_id("posts", "post_id")
         db.insert("posts", [as_row(post, post_id=post_id)])
         db.insert("mentions", (as_row(mention, post_id=post_id) for mention in mentions))
-        waiting = {"post_id": post_id, "status": "pending", "sent_ids": [], "unclear": False, "text": post.text}
         tipped = [] if post.kind in REVIEWS else [mention.match_id for mention in mentions]
-        db.insert(
-            "deliveries", (waiting | {"channel": c, "parts": texts, "tipped": tipped} for c, texts in parts.items())
-        )
+        waiting = as_row(post, post_id=post_id, status="pending", parts=[], sent_ids=[], unclear=False, tipped=tipped)
+        db.insert("deliveries", (waiting | {"channel": channel} for channel in channels))
+
+
+def spend(db: Database, channel: str, dollars: float, now: datetime) -> None:
+    if dollars:
+        db.insert("spending", [{"channel": channel, "spent_at": now, "dollars": dollars}])
+
+
+def spent_this_month(db: Database, channel: str, now: datetime) -> float:
+    sql = """SELECT coalesce(sum(dollars), 0) FROM store.spending
+             WHERE channel = ? AND date_trunc('month', spent_at) = date_trunc('month', ?::TIMESTAMPTZ)"""
+    return float(db.value(sql, channel, now))
 
 
 def save(db: Database, delivery: Delivery) -> None:
@@ -85,7 +106,8 @@ def save(db: Database, delivery: Delivery) -> None:
 
 def deliveries(db: Database, channel: str, *statuses: str) -> list[Delivery]:
     """Oldest first."""
-    sql = """SELECT d.*, competition, season, kind, expires_at FROM store.deliveries d JOIN store.posts USING (post_id)
+    sql = """SELECT d.*, competition, season, kind, made_at, expires_at
+             FROM store.deliveries d JOIN store.posts USING (post_id)
              WHERE channel = ? AND list_contains(?, status) ORDER BY post_id"""
     return db.load(Delivery, sql, channel, list(statuses))
 
@@ -93,6 +115,10 @@ def deliveries(db: Database, channel: str, *statuses: str) -> list[Delivery]:
 def posts(db: Database, competition: str, season: int) -> list[Post]:
     """Oldest first."""
     return db.load(Post, "FROM store.posts WHERE competition = ? AND season = ? ORDER BY post_id", competition, season)
+
+
+def image_names(db: Database) -> set[str]:
+    return {name for (name,) in db.run("SELECT unnest(images)[1] FROM store.posts")}
 
 
 def last_mentions(db: Database, competition: str, season: int, *, reviews: bool) -> dict[int, Mention]:

@@ -22,6 +22,7 @@ OTHER = "footywire%"  # the sources with ids of their own and no jumper numbers
 NUMBERS = f"""SELECT player_id, row_number() OVER (ORDER BY min(kickoff), player_id) AS number
               FROM store.player_stats JOIN store.matches USING (match_id)
               WHERE source NOT LIKE '{OTHER}' GROUP BY player_id"""
+MEDICAL_SUBSTITUTES = (2021, 2022)
 RECENT_SEASONS = 3  # in which a named player may last have played
 
 
@@ -82,7 +83,9 @@ def named(db: Database, matches: Sequence[Match], now: datetime) -> list[tuple[N
         sides[each.match_id, each.team].append(each)
     if not sides:
         return []
-    season = max(match.season for match in matches if (match.match_id, match.home) in sides)
+    season = max(
+        match.season for match in matches if {(match.match_id, match.home), (match.match_id, match.away)} & sides.keys()
+    )
     known = [person for person in people(db, matches[0].competition, now) if person.season > season - RECENT_SEASONS]
     learnt = dict(
         db.run(f"""SELECT a.player_id, arg_max(b.player_id, match_id) FROM store.player_stats a
@@ -124,15 +127,16 @@ def numbering(db: Database) -> dict[str, int]:
 def lines(db: Database, matches: Sequence[Match], stats: Sequence[str], slots: int) -> dict[str, Floats]:
     """[match, side, slot] `players` by `numbering`, their `places`, and `player_stats` with one more axis.
 
-    A match counts only if every one of `stats` was recorded in it. A substitute has no place, because whether he
-    came on was not known before the match.
+    A match counts only if every one of `stats` was recorded in it. A medical substitute has no place, because his
+    coming on tells of an injury in the match.
     """
     whole = " AND ".join(f"{stat} IS NOT NULL" for stat in ("match_id", *stats))
     sql = f"""WITH ours AS (FROM store.player_stats WHERE source NOT LIKE '{OTHER}'),
               numbers AS ({NUMBERS}),
               best AS (SELECT match_id, arg_min(source, {TRUST}) AS source FROM ours WHERE {whole} GROUP BY match_id)
               SELECT match_id, number, (team = away)::INTEGER AS side,
-                     sub IS DISTINCT FROM 'on' AS started {"".join(f", {stat}" for stat in stats)}
+                     (sub IS DISTINCT FROM 'on' OR season NOT IN {MEDICAL_SUBSTITUTES}) AS started
+                     {"".join(f", {stat}" for stat in stats)}
               FROM ours JOIN best USING (match_id, source) JOIN numbers USING (player_id)
               JOIN store.matches USING (match_id)
               WHERE competition = $1 AND team IN (home, away) AND {whole}"""
@@ -162,6 +166,11 @@ def replace_form(db: Database, rows: Sequence[Row]) -> None:
             rows[0]["season"],
         )
         db.insert("player_form", rows)
+
+
+def best_form(db: Database, competition: str, season: int, count: int) -> list[tuple[int, str, str, float]]:
+    sql = "SELECT rank, player, team, overall FROM store.player_form WHERE competition = ? AND season = ? ORDER BY rank"
+    return db.run(f"{sql} LIMIT ?", competition, season, count)
 
 
 def _paired(names: Iterable[A], people: Sequence[B], tests: Sequence[Callable[[A, B], bool]]) -> list[tuple[A, B]]:

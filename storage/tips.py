@@ -29,6 +29,7 @@ class Tip:
     from_ratings: float | None = None  # the parts of the margin
     from_ground: float | None = None
     from_players: float | None = None
+    grid: list[list[float]] | None = None  # the chance of each low score, home goals first
 
     @property
     def winner(self) -> str | None:
@@ -91,3 +92,10 @@ def replace_ratings(
             "DELETE FROM store.ratings WHERE competition = ? AND season = ? AND round = ? AND model = ?", *key.values()
         )
         db.insert("ratings", ({**key, "made_at": now, "team": team, **figures} for team, figures in ratings.items()))
+
+
+def rating_history(db: Database, competition: str, season: int, model: str) -> list[tuple[int, dict[str, float]]]:
+    """The overall ratings after each round, oldest round and best club first."""
+    sql = """SELECT round, list((team, overall) ORDER BY overall DESC) FROM store.ratings
+             WHERE competition = ? AND season = ? AND model = ? GROUP BY round ORDER BY round"""
+    return [(number, dict(rated)) for number, rated in db.run(sql, competition, season, model)]

@@ -6,6 +6,12 @@ from bot.channels.channel import Channel
 from bot.config import Config
 
 
-def configured(config: Config) -> list[Channel]:
-    """Each key names a module here with a `connect` function, so an unused channel's library is never imported."""
-    return [import_module(f"{__name__}.{name}").connect(settings) for name, settings in config.channels_on.items()]
+def configured(config: Config, *, with_keys: bool = True) -> list[Channel]:
+    """Each key names a module here with `KEYS` and a `CHANNEL`, so an unused channel's library is never imported."""
+    channels = []
+    for name, settings in config.channels_on.items():
+        module = import_module(f"{__name__}.{name}")
+        channels.append(module.CHANNEL(settings))
+        if with_keys:
+            channels[-1].secrets(*module.KEYS)
+    return channels

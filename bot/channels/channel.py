@@ -1,53 +1,119 @@
 """The shape of a channel, and how a post is cut to fit one."""
 
-from collections.abc import Callable
-from datetime import datetime
-from typing import Protocol
+import os
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
+from bot.config import ChannelConfig, ConfigError
 from storage.records import TipsheetError
+
+# Where a name would become a mention, a tag or a link.
+LIVE_TEXT = re.compile(r"(?<=[@#$\uff20\uff03])(?=\w)|(?<=\w\.)(?=[^\W\d]{2})|(?<=:)(?=//)")
 
 
 class ChannelError(TipsheetError):
     """The channel is not working. The post is tried again later."""
 
-    def __init__(self, message: str, *, unclear: bool = False, retry_at: datetime | None = None) -> None:
+    def __init__(
+        self, message: str, *, unclear: bool = False, retry_at: datetime | None = None, pause: timedelta = timedelta(0)
+    ) -> None:
         super().__init__(message)
-        self.unclear, self.retry_at = unclear, retry_at  # unclear: the post may have gone out all the same
+        self.retry_at, self.pause = retry_at, pause
+        self.unclear = unclear  # the post may have gone out all the same
 
 
 class Rejected(ChannelError):
     """The channel will never take this post."""
 
 
-class Channel(Protocol):
+class CannotTell(ChannelError):
+    """The channel has no way to say whether it has a post."""
+
+
+@dataclass(frozen=True)
+class Image:
+    png: bytes
+    alt: str
+
+
+@dataclass(frozen=True)
+class Part:
+    """One post of a thread."""
+
+    text: str
+    post_id: int
+    made_at: datetime
+    earlier: Sequence[str] = ()  # the channel's ids for the parts before it
+    images: Sequence[Image] = ()
+
+
+class Channel(ABC):
     name: str
-    address: str
+    address: str  # it may be a secret
+    monthly_cap = 0.0  # dollars, for a channel that charges
+    spent = 0.0  # dollars, since they were last written down
+
+    def __init__(self, settings: ChannelConfig) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    def fits(self, text: str) -> bool: ...
+
+    @abstractmethod
+    def send(self, part: Part) -> str:
+        """Post it, and return the channel's id for it."""
+
+    @abstractmethod
+    def find(self, part: Part) -> str | None:
+        """Its id, if it has been posted already."""
+
+    @abstractmethod
+    def check(self) -> str:
+        """Prove the keys without posting, and return the account's name."""
+
+    def ask_limits(self) -> None:  # noqa: B027
+        """Learn what `fits`, where that differs between servers."""
+
+    def price(self, parts: int, images: int) -> float:
+        return 0.0
+
+    def inert(self, text: str) -> str:
+        """The text as it must be sent for none of it to become a mention, a tag, a link or markup."""
+        return LIVE_TEXT.sub("\u200b", unicodedata.normalize("NFC", text))
 
     def split(self, text: str) -> list[str]:
         """The parts of a thread, exactly as they will be sent."""
+        return thread(self.inert(text), self.fits)[: None if self.settings.threads else 1]
 
-    def send(self, text: str, reply_to: str | None) -> str:
-        """Post one part and return the channel's id for it."""
-
-    def find(self, text: str) -> str | None:
-        """The id of a recent post of ours with this text."""
+    def secrets(self, *variables: str) -> list[str]:
+        values = [os.environ.get(variable, "").strip() for variable in variables]
+        if missing := [variable for variable, value in zip(variables, values, strict=True) if not value]:
+            raise ConfigError(f"channels.{self.name} is on, but the environment lacks {', '.join(missing)}")
+        if odd := [
+            variable for variable, value in zip(variables, values, strict=True) if not re.fullmatch("[ -~]+", value)
+        ]:
+            raise ConfigError(f"{odd[0]} has a line break or another character that cannot be part of it")
+        return values
 
 
 def thread(text: str, fits: Callable[[str], bool]) -> list[str]:
     """Break between lines. Each later part repeats the subject, so that it is unique and makes sense alone."""
     title, *lines = text.split("\n")
     subject = title.rpartition(": ")[0] or title
-    parts = [_shortened("", title, fits)]
+    parts = [_shortened(title, fits)]
     for line in lines:
         if fits(f"{parts[-1]}\n{line}"):
             parts[-1] += f"\n{line}"
-        else:
-            parts.append(_shortened(f"{subject} ({len(parts) + 1})\n", line, fits))
-    return parts
+        elif line:
+            parts.append(_shortened(f"{subject} ({len(parts) + 1})\n{line}", fits))
+    return [part.rstrip() for part in parts]
 
 
-def _shortened(heading: str, line: str, fits: Callable[[str], bool]) -> str:
-    text = heading + line
+def _shortened(text: str, fits: Callable[[str], bool]) -> str:
     while not fits(text):
-        text = text[:-2] + "…"
+        text = text[: -2 - len(text) // 100] + "…"
     return text

@@ -1,12 +1,9 @@
-"""X, through tweepy."""
+"""X, through tweepy. It charges for every request, so each one's price is added up."""
 
 import html
-import os
-import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,98 +11,105 @@ from urllib.parse import urlsplit
 import requests
 import tweepy
 
-from bot.channels.channel import ChannelError, Rejected, thread
-from bot.config import ConfigError, XConfig
+from bot.channels.channel import Channel, Image, Part, Rejected
+from bot.channels.web import Session, failure, guarded
+from bot.config import XConfig
 
-KEYS = {
-    "consumer_key": "X_API_KEY",
-    "consumer_secret": "X_API_SECRET",
-    "access_token": "X_ACCESS_TOKEN",
-    "access_token_secret": "X_ACCESS_TOKEN_SECRET",
-}
-LIMIT = 280
+KEYS = ("X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_TOKEN_SECRET")
+LIMIT, LONGEST_ALT = 280, 1000
 NARROW = ((0, 4351), (8192, 8205), (8208, 8223), (8242, 8247))  # code points that count once; the rest count twice
-# Where a name would become a mention, a tag or a link (which costs more, and counts as 23 characters).
-LIVE_TEXT = re.compile(r"(?<=[@#$\uff20\uff03])(?=\w)|(?<=\w\.)(?=[^\W\d]{2})")
-TIMEOUT_SECONDS = 20
-RECENT_POSTS = 20  # each one read is charged for
-ADVICE = {401: "check the four keys", 402: "the account has no credit", 429: "rate limited"}
+RECENT_POSTS = 20
+POST, ALT_TEXT, POST_READ, USER_READ = 0.015, 0.005, 0.001, 0.01  # dollars, in August 2026
 
 
-def length(text: str) -> int:
-    """X's count for text without links. An emoji sequence is overcounted, which is safe."""
-    letters = map(ord, unicodedata.normalize("NFC", text))
-    return sum(1 if any(low <= letter <= high for low, high in NARROW) else 2 for letter in letters)
-
-
-class _Session(requests.Session):
-    """tweepy has a fixed host and no timeout."""
+class _Redirected(Session):
+    """tweepy has a fixed host."""
 
     def __init__(self, address: str) -> None:
         super().__init__()
         self.address = address
 
     def request(self, method: Any, url: Any, *args: Any, **options: Any) -> requests.Response:
-        options |= {"timeout": TIMEOUT_SECONDS, "allow_redirects": False}
         return super().request(method, self.address + urlsplit(url).path, *args, **options)
 
 
-class X:
+class X(Channel):
     name = "x"
 
-    def __init__(self, address: str, keys: dict[str, str]) -> None:
-        self.address, self.secrets = address.rstrip("/"), list(keys.values())
-        self.client = tweepy.Client(**keys, return_type=dict)
-        self.client.session = _Session(self.address)
+    def __init__(self, settings: XConfig) -> None:
+        super().__init__(settings)
+        self.address, self.monthly_cap = str(settings.base_url).rstrip("/"), settings.monthly_cap
 
-    def split(self, text: str) -> list[str]:
-        inert = LIVE_TEXT.sub("\u200b", unicodedata.normalize("NFC", text))
-        return thread(inert, lambda part: length(part) <= LIMIT)
+    def fits(self, text: str) -> bool:
+        """X's count for text without links. An emoji sequence is overcounted, which is safe."""
+        letters = map(ord, unicodedata.normalize("NFC", text))
+        return sum(1 if any(low <= letter <= high for low, high in NARROW) else 2 for letter in letters) <= LIMIT
 
-    def send(self, text: str, reply_to: str | None) -> str:
-        with self._errors():
+    def price(self, parts: int, images: int) -> float:
+        return parts * POST + images * ALT_TEXT
+
+    def send(self, part: Part) -> str:
+        media = [self._upload(image) for image in part.images] or None
+        with self._errors(posting=True):
             try:
-                return str(self.client.create_tweet(text=text, in_reply_to_tweet_id=reply_to)["data"]["id"])
-            except (tweepy.BadRequest, tweepy.Forbidden) as error:
-                reason = self._reason(error)
+                reply_to = part.earlier[-1] if part.earlier else None
+                answer = self._client.create_tweet(text=part.text, media_ids=media, in_reply_to_tweet_id=reply_to)
+            except tweepy.Forbidden as error:
+                reason = " ".join(map(str, error.api_messages))
                 if "permissions" in reason:  # the app is read-only, which the operator can put right
                     raise
-                if "duplicate" in reason and (found := self.find(text)):
+                if "duplicate" in reason and (found := self.find(part)):
                     return found
-                raise Rejected(reason) from None
+                raise Rejected("HTTP 403: a duplicate" if "duplicate" in reason else "HTTP 403") from None
+            sent = str(answer["data"]["id"])
+        self.spent += POST
+        return sent
 
-    def find(self, text: str) -> str | None:
-        with self._errors(unclear=True):
-            posts = self.client.get_users_tweets(self._user_id, max_results=RECENT_POSTS, user_auth=True)
-            return next(
-                (str(post["id"]) for post in posts.get("data", []) if html.unescape(post["text"]) == text), None
-            )
+    def find(self, part: Part) -> str | None:
+        with self._errors(posting=False):
+            answer = self._client.get_users_tweets(self._account["id"], max_results=RECENT_POSTS, user_auth=True)
+            posts = answer.get("data", [])
+            self.spent += POST_READ * len(posts)
+            # A post with an image comes back with a link to it.
+            same = (p for p in posts if html.unescape(p["text"]).partition(" https://t.co/")[0] == part.text)
+            found = next((str(post["id"]) for post in same), None)
+        self.spent += POST * bool(found)
+        return found
+
+    def check(self) -> str:
+        with self._errors(posting=False):
+            return f"@{self._account['username']}"
+
+    def _upload(self, image: Image) -> str:
+        """tweepy has no upload for this version of the API."""
+        session, signed = self._client.session, tweepy.OAuth1UserHandler(*self.secrets(*KEYS)).apply_auth()
+        form = {"files": {"media": ("chart.png", image.png, "image/png")}, "data": {"media_category": "tweet_image"}}
+        with guarded(posting=False):
+            media = str(session.answer("POST", "/2/media/upload", auth=signed, **form)["data"]["id"])
+        about = {"id": media, "metadata": {"alt_text": {"text": image.alt[:LONGEST_ALT]}}}
+        session.answer("POST", "/2/media/metadata", auth=signed, json=about)
+        self.spent += ALT_TEXT
+        return media
 
     @cached_property
-    def _user_id(self) -> str:
-        return str(self.client.get_me()["data"]["id"])
+    def _client(self) -> Any:
+        client = tweepy.Client(None, *self.secrets(*KEYS), return_type=dict)
+        client.session = _Redirected(self.address)
+        return client
+
+    @cached_property
+    def _account(self) -> Any:
+        account = self._client.get_me()["data"]
+        self.spent += USER_READ
+        return account
 
     @contextmanager
-    def _errors(self, *, unclear: bool = False) -> Iterator[None]:
-        try:
-            yield
-        except tweepy.HTTPException as error:
-            status, reset = error.response.status_code, error.response.headers.get("x-rate-limit-reset", "")
-            retry_at = datetime.fromtimestamp(int(reset[:10]), UTC) if status == 429 and reset.isdecimal() else None
-            raise ChannelError(self._reason(error), unclear=unclear or status >= 500, retry_at=retry_at) from None
-        except (requests.RequestException, LookupError, TypeError, AttributeError) as error:
-            raise ChannelError(f"no clear answer ({type(error).__name__})", unclear=True) from None
-
-    def _reason(self, error: Any) -> str:
-        status = error.response.status_code
-        detail = ADVICE.get(status) or " ".join(" ".join(map(str, error.api_messages)).split())
-        for secret in self.secrets:
-            detail = detail.replace(secret, "…") if len(secret) > 8 else detail
-        return f"HTTP {status}" + (f": {detail[:200]}" if detail else "")
+    def _errors(self, *, posting: bool) -> Iterator[None]:
+        with guarded(posting=posting):
+            try:
+                yield
+            except tweepy.HTTPException as error:
+                raise failure(error.response, posting=posting) from None
 
 
-def connect(settings: XConfig) -> X:
-    keys = {argument: os.environ.get(variable, "").strip() for argument, variable in KEYS.items()}
-    if missing := [KEYS[argument] for argument, value in keys.items() if not value]:
-        raise ConfigError(f"channels.x is on, but the environment lacks {', '.join(missing)}")
-    return X(str(settings.base_url), keys)
+CHANNEL = X

@@ -58,13 +58,14 @@ def import_(options: Options, comp: str, files: tuple[Path, ...]) -> None:
     from bot.engine import publish
     from bot.importer import import_files
     from bot.jobs.context import Context
+    from bot.posts.desk import Desk
 
     home, config = options.real_home(), options.config
     named = competition(config, comp.lower())
     divisions = [named, competition(config, named.below)] if named.below else [named]
     with home.writing() as db:
         lines = import_files(db, divisions, files, options.clock())
-        jobs.run_due(Context(db, named, options.clock()), jobs.AFTER_IMPORT)
+        jobs.run_due(Context(db, named, options.clock(), Desk(config, home.templates, home.images)), jobs.AFTER_IMPORT)
         publish(home, config, db, options.clock)
     click.echo("\n".join(lines))
 

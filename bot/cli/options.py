@@ -64,8 +64,10 @@ class Options:
         return open_public(self.home.public)
 
     def real_home(self) -> "Home":
-        if self.home.demo_marker.exists():
-            raise TipsheetError(f"{self.home.path} holds the fictional demo. Choose another --home for real matches.")
+        if self.home.scratch_marker.exists():
+            raise TipsheetError(
+                f"{self.home.path} holds a fictional demo or a replay. Choose another --home for real matches."
+            )
         return self.home
 
 

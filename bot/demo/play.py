@@ -1,7 +1,6 @@
 """Step the engine through the made-up leagues' season, in a home of its own."""
 
 import logging
-import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,9 +13,8 @@ from bot.home import Home, write_whole
 from bot.progress import tracked
 from scrapers.http import Answer, Archive, Client
 from scrapers.source import Absent
-from storage import outbox
+from storage import matches, outbox
 from storage.outbox import Kind
-from storage.records import TipsheetError
 
 CONFIG = f"""\
 # The demo's made-up leagues.
@@ -25,6 +23,7 @@ competitions:
   demo-footy: {{sport: afl, name: Fictional Footy League, history_from: {SEASON - 1}}}
   demo-soccer: {{sport: soccer, division: {DIVISION}, name: Fictional Soccer League, history_from: {SEASON - 1}}}
 """
+LAST_WITH_PICTURES = 8  # steps; drawing them all would take most of the time
 
 
 class _Sites(Client):
@@ -44,7 +43,8 @@ class _Sites(Client):
 
 def play(folder: Path) -> str:
     """Returns what to tell the user."""
-    home, world = _fresh_home(folder), World()
+    home, world = Home.scratch(folder), World()
+    write_whole(home.config, CONFIG)
     config, sites = load_config(home.config), _Sites(world, home)
     logging.getLogger("tipsheet").setLevel(logging.WARNING)
     with home.writing() as db:
@@ -55,7 +55,10 @@ def play(folder: Path) -> str:
             starts = {game.round: game.start for game in reversed(games) if game.season == SEASON}
             moments = sorted(start + timedelta(days=days) for start in starts.values() for days in (-0.9, 2))
             for sites.now in tracked(moments, competition.name):
+                engine.desk.charts = sites.now in moments[-LAST_WITH_PICTURES:]
                 engine.catch_up(Collector(db, sites, sites.clock))
+                if competition.sport.has_players and sites.now in moments[3::4]:
+                    matches.store(db, competition.league, world.player_reports(sites.now), sites.now)
             posts.append(outbox.posts(db, competition.key, SEASON))
         engine.publish()
     samples = [[p.text for p in each if p.kind == kind][-1] for each in posts for kind in (Kind.TIPS, Kind.REVIEW)]
@@ -67,15 +70,3 @@ def play(folder: Path) -> str:
         "  For real:    tipsheet run"
     )
     return "\n\n".join([*samples, guide])
-
-
-def _fresh_home(folder: Path) -> Home:
-    home = Home(folder)
-    if home.demo_marker.exists():
-        shutil.rmtree(home.path)
-    elif home.path.exists() and any(home.path.iterdir()):
-        raise TipsheetError(f"{home.path} is not a demo's folder, so it is left alone. Choose another --home.")
-    home.private.mkdir(parents=True)
-    home.demo_marker.touch()
-    write_whole(home.config, CONFIG)
-    return home

@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
+from models.afl.parts import STATS
 from scrapers.football_data import UK
 from scrapers.squiggle import MELBOURNE
+from storage.records import PlayerLine, Report, team_totals
 
 FOOTY_CLUBS = (
     "Bunyip Creek", "Drop Bear Downs", "Woop Woop", "Never Never", "Yowie Ridge",
@@ -19,6 +21,7 @@ SOCCER_CLUBS = (
     "Atlantis Rovers", "Camelot Town", "Lilliput United", "Utopia Athletic", "El Dorado", "Avalon Albion",
     "Ruritania Royals", "Cockaigne City", "Shangri-La", "Erewhon Wanderers",
 )  # fmt: skip
+TYPICAL_GAME = (9, 4, 7, 16, 0.6, 0.4, 1.7, 3, 1.7, 2.3, 1.7, 2.4, 0.9, 0.9, 6, 10, 0.5, 0.5, 2, 0.4, 0.4, 80)
 DIVISION = "ZZ1"
 SEASON = 2025
 PLAYING_TIME = timedelta(hours=3)
@@ -40,7 +43,7 @@ class World:
     """One season of history and one to be tipped. Each has every club meeting every other twice."""
 
     def __init__(self, seed: int = 1) -> None:
-        random = np.random.default_rng(seed)
+        random, self._reported = np.random.default_rng(seed), 0
         self.footy = list(_league(random, FOOTY_CLUBS, datetime(SEASON, 3, 21, 19, 30, tzinfo=MELBOURNE), 13.0, 0.17))
         self.soccer = list(_league(random, SOCCER_CLUBS, datetime(SEASON, 8, 16, 15, tzinfo=UK), 1.35, 0.28))
 
@@ -54,6 +57,30 @@ class World:
             played = [g for g in self.soccer if g.season % 100 == int(found[1]) and g.start + PLAYING_TIME <= now]
             return _as_csv(played, played=True) if played else None
         return None
+
+    def player_reports(self, now: datetime) -> list[Report]:
+        """This season's statistics that have become known since the last call."""
+        played = [game for game in self.footy if game.season == SEASON and game.start + PLAYING_TIME <= now]
+        fresh, self._reported = played[self._reported :], len(played)
+        return [_with_players(game) for game in fresh]
+
+
+def _with_players(game: Game) -> Report:
+    random, sides = np.random.default_rng(game.number), []
+    for club, goals in zip((game.home, game.away), game.scores, strict=True):
+        talent = np.linspace(1.4, 0.6, 22)[:, None] * (0.85 + goals / 90)
+        figures = random.poisson(talent * TYPICAL_GAME).tolist()
+        sides.append(
+            [
+                PlayerLine(
+                    club == game.home, f"{club} {n}", f"{club} No. {n}", n, None, dict(zip(STATS, row, strict=True))
+                )
+                for n, row in enumerate(figures, 1)
+            ]
+        )
+    home, away = ({k: v for k, v in team_totals(side).items() if k != "goals"} for side in sides)
+    about = Report(source="import", season=game.season, home=game.home, away=game.away, kickoff=game.start)
+    return replace(about, players=(*sides[0], *sides[1]), home_stats=home, away_stats=away)
 
 
 def _league(
@@ -99,8 +126,9 @@ def _as_json(game: Game, now: datetime) -> dict[str, object]:
 
 
 def _as_csv(games: Sequence[Game], *, played: bool) -> bytes:
-    lines = ["Div,Date,Time,HomeTeam,AwayTeam" + ",FTHG,FTAG" * played]
+    lines = ["Div,Date,Time,HomeTeam,AwayTeam" + ",FTHG,FTAG,HS,AS,HF,AF,HY,AY" * played]
     for game in games:
-        score = f",{game.scores[0]},{game.scores[1]}" * played
+        play = np.random.default_rng(game.number).poisson([*(9 + 2 * goals for goals in game.scores), 11, 11, 1.6, 1.9])
+        score = "".join(f",{figure}" for figure in (*game.scores, *play)) * played
         lines.append(f"{DIVISION},{game.start.astimezone(UK):%d/%m/%Y,%H:%M},{game.home},{game.away}{score}")
     return "\n".join(lines).encode()

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.jobs import announce, bias, results, review, simulate, tip
+from bot.jobs import announce, bias, features, results, review, simulate, tip
 from bot.jobs.context import Context
 from storage import events
+from storage.database import StorageError
 from storage.events import Change, Event
 
 
@@ -30,21 +31,35 @@ JOBS = (
         (Change.RESULT, Change.CORRECTION, Change.FIXTURE, Change.STATISTICS, Change.TEAMS, Change.WEATHER),
         timed=True,
     ),
-    Job("review", review.post_reviews, timed=True),
-    Job("announce", announce.post_tips, timed=True),
     Job("simulate", simulate.store_odds, simulate.WAKES_ON),
     Job("bias", bias.refresh_when_due, bias.WAKES_ON, timed=True),
+    Job("review", review.post_reviews, timed=True),
+    Job("features", features.post_features, timed=True),
+    Job("announce", announce.post_tips, timed=True),
 )
 AFTER_IMPORT = (*BOOKKEEPING, Job("bias", bias.refresh, bias.WAKES_ON))
 
 
 def run_due(context: Context, jobs: Sequence[Job] = JOBS) -> None:
-    db, key = context.db, context.competition.key
+    """A job that fails does not stop those after it. The first failure is raised at the end."""
+    failures = []
     for job in jobs:
-        news = events.unseen(db, job.name, key, job.wakes_on) if job.wakes_on else []
-        if news:
-            with db.transaction():
-                job.run(context, news)
-                events.mark_seen(db, job.name, key)
-        elif job.timed:
+        try:
+            _run(job, context)
+        except StorageError:
+            raise
+        except Exception as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def _run(job: Job, context: Context) -> None:
+    db, key = context.db, context.competition.key
+    news = events.unseen(db, job.name, key, job.wakes_on) if job.wakes_on else []
+    if news:
+        with db.transaction():
             job.run(context, news)
+            events.mark_seen(db, job.name, key)
+    elif job.timed:
+        job.run(context, news)

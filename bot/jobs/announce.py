@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot import wording
 from bot.jobs.context import Context
 from bot.jobs.tip import HORIZON
+from bot.posts import tips
 from storage import outbox, rounds
 from storage.events import Event
-from storage.outbox import Kind, Mention
+from storage.outbox import Delivery, Kind, Mention
 from storage.records import Match
 from storage.tips import Tip
 
@@ -29,12 +29,12 @@ def post_tips(context: Context, _: Sequence[Event]) -> None:
 def _announce(context: Context, matches: list[Match], *, main: bool) -> None:
     if not matches:
         return
-    tips = context.standing(matches)
+    standing = context.standing(matches)
     said = outbox.last_mentions(context.db, context.competition.key, matches[0].season, reviews=False)
     new: list[tuple[Match, Tip]] = []
     changed: list[tuple[Match, Tip]] = []
     for match in matches:
-        if tip := tips.get(match.match_id):
+        if tip := standing.get(match.match_id):
             mention = said.get(match.match_id)
             if mention is None or not _same_fixture(mention, match):
                 new.append((match, tip))
@@ -52,5 +52,16 @@ def _same_fixture(mention: Mention, match: Match) -> bool:
 
 
 def _post(context: Context, kind: Kind, about: list[tuple[Match, Tip]]) -> None:
-    text = wording.tips_post(context.competition, kind, [match for match, _ in about], [tip for _, tip in about])
-    context.post(kind, text, about, expires=max(match.cutoff for match, _ in about))
+    matches = [match for match, _ in about]
+    draft = tips.draft(context.asked, kind, matches, [tip for _, tip in about])
+    context.post(draft, matches[0], max(match.cutoff for match in matches), about)
+
+
+def rewritten(context: Context, delivery: Delivery, matches: list[Match]) -> str | None:
+    """A waiting post with only these matches."""
+    standing = context.standing(matches)
+    if len(standing) < len(matches):
+        return None
+    return context.desk.text(
+        tips.draft(context.asked, Kind(delivery.kind), matches, [standing[m.match_id] for m in matches])
+    )

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from bot.channels.channel import Channel
 from bot.competitions import POSTED_MODEL, Competition
 from bot.forecasting import Forecaster
+from bot.posts.desk import Desk, Draft
+from bot.reports.question import Question
 from storage import matches, outbox, tips
 from storage.database import Database
 from storage.outbox import Kind, Mention, Post
@@ -23,7 +24,7 @@ class Context:
     db: Database
     competition: Competition
     now: datetime
-    channels: Sequence[Channel] = ()
+    desk: Desk
     awaiting_history: bool = False  # past results are about to arrive, so tips made now would be poor
 
     @cached_property
@@ -32,8 +33,12 @@ class Context:
         return matches.load(self.db, self.competition.key, self.competition.season_at(self.now) - 1)
 
     @cached_property
+    def asked(self) -> Question:
+        return Question(self.db, self.competition, self.now, POSTED_MODEL)
+
+    @property
     def forecaster(self) -> Forecaster:
-        return Forecaster(self.db, self.competition)
+        return self.asked.forecaster
 
     def standing(self, among: Iterable[Match], model: str = POSTED_MODEL) -> dict[int, Tip]:
         return tips.standing(self.db, among, model)
@@ -43,9 +48,10 @@ class Context:
         posts = outbox.posts(self.db, match.competition, match.season)
         return any(post.kind == kind and post.round == match.round for post in posts)
 
-    def post(self, kind: Kind, text: str, about: Sequence[tuple[Match, Tip]], expires: datetime) -> None:
-        first = about[0][0]
-        post = Post(first.competition, first.season, first.round, kind, text, self.now, expires)
+    def post(self, draft: Draft, under: Match, expires: datetime, about: Sequence[tuple[Match, Tip]] = ()) -> None:
+        """File a post under a match's round."""
+        text, images = self.desk.text(draft), self.desk.draw(draft)
+        post = Post(under.competition, under.season, under.round, draft.kind, text, self.now, expires, images)
         mentions = [Mention(match.match_id, match.kickoff, tip.home, tip.away, tip.winner) for match, tip in about]
-        outbox.add(self.db, post, mentions, {channel.name: channel.split(text) for channel in self.channels})
+        outbox.add(self.db, post, mentions, self.desk.channels)
         log.info("%s", text)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot import wording
 from bot.jobs.context import Context
-from bot.marking import marked, record_of
+from bot.marking import marked
+from bot.posts import review
 from storage import outbox, rounds
 from storage.events import Event
 from storage.outbox import Kind
@@ -44,7 +44,5 @@ def _review(context: Context, cluster: list[Match], season: list[Match], *, main
     if len(these) < (1 if kind == Kind.REVIEW else WORTH_A_POST) or not any(match.finished for match in cluster):
         return
     missing = sum(not match.finished and match.status != Status.CANCELLED for match in one_round)
-    this_round, whole = record_of(competition.sport, these), record_of(competition.sport, so_far)
-    text = wording.review_post(competition, kind, cluster, this_round, whole, missing)
-    expires = max(match.ends for match in cluster) + STALE
-    context.post(kind, text, [(entry.match, entry.tip) for entry in these], expires)
+    draft = review.draft(context.asked, kind, cluster, these, so_far, missing)
+    context.post(draft, first, max(match.ends for match in cluster) + STALE, [(each.match, each.tip) for each in these])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bot.competitions import Competition
+from bot.marking import margins_of
 from bot.reports.output import Report, Table
 from models import market, scoring
 from models.model import Floats, Ints
@@ -51,7 +52,7 @@ def scorecard(
 ) -> Report:
     """`matches` are finished. Rows are best first."""
     three_way, margins = competition.sport.three_way, margins_of(matches)
-    entries = {**_rivals(db, matches), **entries, **_markets(db, matches, three_way)}
+    entries = {**_rivals(db, matches), **entries, **markets(db, matches, three_way)}
     marks = {name: _marks(entry, margins, three_way) for name, entry in entries.items()}
     main, rows = "rps" if three_way else "bits", []
     for name, entry in entries.items():
@@ -94,10 +95,6 @@ def calibration_table(competition: Competition, matches: Sequence[Match], name: 
     return Table(("Band", "Forecasts", "Said", "Happened", "Standard errors"), rows, f"Calibration of {name}")
 
 
-def margins_of(matches: Sequence[Match]) -> Ints:
-    return np.array([(match.home_score or 0) - (match.away_score or 0) for match in matches], np.int64)
-
-
 def _rivals(db: Database, matches: Sequence[Match]) -> dict[str, Entry]:
     """Other forecasters who tipped nearly all of these matches."""
     return {
@@ -107,7 +104,7 @@ def _rivals(db: Database, matches: Sequence[Match]) -> dict[str, Entry]:
     }
 
 
-def _markets(db: Database, matches: Sequence[Match], three_way: bool) -> dict[str, Entry]:
+def markets(db: Database, matches: Sequence[Match], three_way: bool) -> dict[str, Entry]:
     early, closing = history.prices(db, matches)
     by_name = early[:, [history.BOOKMAKERS.index(name) for name in EARLY_BOOKMAKERS]]
     latest = np.concatenate([closing, by_name], axis=1)

@@ -79,6 +79,11 @@ def _competition(db: Database, competition: Competition, wants: Sequence[Want], 
         )
     if unmatched := _unmatched(db, [match for match in known if match.open_at(now)], now):
         item.notes.append(f"Named but matched to no past player, so rated as newcomers: {', '.join(unmatched)}.")
+    grounds = competition.league.grounds
+    if grounds and (
+        unknown := sorted({m.venue for m in known if m.open_at(now) and m.venue and m.venue not in grounds})
+    ):
+        item.notes.append(f"There is no weather for {', '.join(unknown)}, whose position is not built in.")
     if late := [m for m in known if m.awaited and m.decided and OVERDUE < now - m.ends < 5 * OVERDUE]:
         remark = f"No result after a week for {len(late)} of its matches, such as {late[0].home} v {late[0].away}."
         (item.troubles if len(late) >= MANY_RESULTS else item.notes).append(remark)
@@ -117,11 +122,12 @@ def _channel(db: Database, name: str, now: datetime) -> Item:
     if pending:
         item.next = f"send {len(pending)} waiting at {stamp(max(now, state.paused_until or now))}"
         item.troubles += [state.error] if state.error else []
-    for lost in outbox.deliveries(db, name, "expired", "rejected"):
-        if lost.expires_at > max(now - RECENT, state.succeeded_at or now - RECENT):
-            item.troubles.append(f"{lost.title!r} was not sent ({lost.status}): {lost.error}")
-        elif lost.expires_at > now - RECENT:
-            item.notes.append(f"{lost.title!r} was not sent ({lost.status}): {lost.error}")
+    for lost in outbox.deliveries(db, name, *outbox.LOST):
+        if lost.expires_at > now - RECENT:
+            mended = state.succeeded_at is not None and state.succeeded_at > lost.made_at and lost.status != "capped"
+            (item.notes if mended else item.troubles).append(lost.trouble)
+    if spent := outbox.spent_this_month(db, name, now):
+        item.notes.append(f"It has cost about ${spent:.2f} this month.")
     return item
 
 

@@ -18,6 +18,7 @@ SLOTS = 27  # for a side with an extended bench
 MARGINS = np.arange(-250, 251)
 HOME_LESS_AWAY = np.array([1.0, -1.0])
 SHORT_SEASON, SHORT_LENGTH = 2020, 0.8  # its quarters were 16 minutes, not 20
+UNKNOWN_GROUND_GAMES = 3.0
 FAMILIARITY_KEPT = 0.7  # from one season to the next
 
 
@@ -82,8 +83,8 @@ class Familiarity:
         self.season = 0
 
     def edge(self, fixtures: Fixtures) -> Floats:
-        """The home side's less the away side's."""
-        games = np.zeros((len(fixtures), 2))
+        """The home side's less the away side's. A ground that is unknown or renamed is probably the home side's own."""
+        games = np.tile([UNKNOWN_GROUND_GAMES, 0.0], (len(fixtures), 1))
         for row, (venue, clubs) in enumerate(zip(fixtures.venue.tolist(), fixtures.clubs, strict=True)):
             if venue in self.games:
                 games[row] = self.games[venue][clubs]

@@ -24,6 +24,8 @@ PLAY, GROUND, PLAYERS = slice(0, 3), slice(3, 5), slice(5, None)
 PRIOR_WEIGHTS = np.array([0.3, 0.65, 0.17, 0.5, 4.0, *[0.0] * len(STATS), 0.3])
 LEAST_SCALES = np.array([5.0, 5.0, 5.0, 0.5, 0.5, *[0.3] * len(STATS), 2.0])
 PRIOR_GAMES, SEASON_KEPT = 800.0, 0.9
+MOST_FOR_PLAYERS = 40.0  # points
+WARM_UP = 80  # days of play
 GAME_KEPT = 0.98  # of a player's past, with each game
 PSEUDO_GAMES, NEWCOMER_SHARE = 8.0, 0.5  # a player starts with this many games at this share of the average
 
@@ -36,6 +38,7 @@ class Ratings(Model):
         self.margins, self.totals = MarginFilter(clubs, len(PRIOR_WEIGHTS)), TotalFilter(clubs)
         self.weights = SeasonWeights(PRIOR_WEIGHTS, LEAST_SCALES, PRIOR_GAMES, SEASON_KEPT)
         self.familiarity, self.sides, self.spread = Familiarity(clubs), LastSides(clubs), Spread(35.0**2)
+        self.days_with_players = 0
         self.careers = np.zeros((1, len(STATS) + 2))  # [player, (each faded share, faded games, games)]
 
     def prepare(self, results: Results) -> Results:
@@ -62,7 +65,11 @@ class Ratings(Model):
             players, places = parts.line_ups(day)
             design, features = self._features(self.margins, day, players, places, parts.has_side(places))
             self.spread.add(play[:, 0] - features @ self.weights.of(season))
-            self.weights.add(season, features, play[:, :2].mean(axis=1))  # steadier than the margin alone
+            # Until careers have had a season to build up, the players' features say more about the data than the side.
+            warm = np.arange(len(PRIOR_WEIGHTS)) < (
+                len(PRIOR_WEIGHTS) if self.days_with_players >= WARM_UP else PLAYERS.start
+            )
+            self.weights.add(season, features * warm, play[:, :2].mean(axis=1))  # steadier than the margin alone
             features[:, PLAY] = play - features[:, PLAY]
             self.margins.observe(clubs, design, features)
             design = self.totals.design(clubs, _conditions(day))
@@ -70,6 +77,7 @@ class Ratings(Model):
             self.totals.observe(clubs, design, total[:, None] - design @ self.totals.mean)
             self.familiarity.count(day)
             if places.any():
+                self.days_with_players += 1
                 self.sides.remember(day)
                 self._add_games(players[places > 0], day.details["shares"][places > 0])
 
@@ -81,7 +89,12 @@ class Ratings(Model):
             margins, totals = self._filters_at(season, these.day.min())
             _, features = self._features(margins, these, *self.sides.expected(these))
             ground, players = self._ground(these) @ weights[GROUND], features[:, PLAYERS] @ weights[PLAYERS]
-            reasons[:, rows] = features @ weights - ground - players, ground, players
+            # A side of debutants is far outside what the weights were fitted on.
+            reasons[:, rows] = (
+                features @ weights - ground - players,
+                ground,
+                players.clip(-MOST_FOR_PLAYERS, MOST_FOR_PLAYERS),
+            )
             total[rows] = totals.design(these.clubs, _conditions(these)) @ totals.mean[:, 0]
         length = parts.game_length(fixtures.season)
         forecast = Forecast.normal(parts.MARGINS, reasons.sum(axis=0) * length, self.spread.variance * length**2)
@@ -124,9 +137,7 @@ class Ratings(Model):
         return design, features
 
     def _ground(self, fixtures: Fixtures) -> Floats:
-        """At an unknown ground, the home side has a typical edge in familiarity."""
-        edge = np.where(fixtures.venue < 0, 1.2, self.familiarity.edge(fixtures))
-        return np.column_stack([np.ones(len(fixtures)), edge])
+        return np.column_stack([np.ones(len(fixtures)), self.familiarity.edge(fixtures)])
 
     def _add_games(self, players: Ints, shares: Floats) -> None:
         rows = self.careers[players]

@@ -1,4 +1,4 @@
-"""The soccer filter's settings. benchmarks/tune_soccer.py fits them; docs/models.md says on what.
+"""The soccer filter's settings. benchmarks/tune_soccer.py fits them; docs/soccer.md says on what.
 
 Variances are of log scoring rates, and drifts are variances per day.
 """

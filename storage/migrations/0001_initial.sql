@@ -89,7 +89,7 @@ CREATE TABLE store.tips (
     home VARCHAR NOT NULL, away VARCHAR NOT NULL,
     p_home DOUBLE NOT NULL, p_draw DOUBLE NOT NULL, p_away DOUBLE NOT NULL, margin DOUBLE NOT NULL,
     pick VARCHAR NOT NULL, confidence DOUBLE NOT NULL, score VARCHAR, p_score DOUBLE,
-    total DOUBLE, from_ratings DOUBLE, from_ground DOUBLE, from_players DOUBLE
+    total DOUBLE, from_ratings DOUBLE, from_ground DOUBLE, from_players DOUBLE, grid DOUBLE[][]
 );
 
 CREATE TABLE store.marks (
@@ -105,7 +105,8 @@ CREATE TABLE store.ratings (
 
 CREATE TABLE store.posts (
     post_id INTEGER PRIMARY KEY, competition VARCHAR NOT NULL, season INTEGER NOT NULL, round INTEGER NOT NULL,
-    kind VARCHAR NOT NULL, text VARCHAR NOT NULL, made_at TIMESTAMPTZ NOT NULL, expires_at TIMESTAMPTZ NOT NULL
+    kind VARCHAR NOT NULL, text VARCHAR NOT NULL, made_at TIMESTAMPTZ NOT NULL, expires_at TIMESTAMPTZ NOT NULL,
+    images VARCHAR[][] NOT NULL
 );
 
 -- What each post said of each match, so that nothing is said twice when rounds are rearranged.
@@ -117,8 +118,11 @@ CREATE TABLE store.mentions (
 CREATE TABLE store.deliveries (
     post_id INTEGER, channel VARCHAR, status VARCHAR NOT NULL, parts VARCHAR[] NOT NULL, sent_ids VARCHAR[] NOT NULL,
     unclear BOOLEAN NOT NULL, error VARCHAR, text VARCHAR NOT NULL, tipped INTEGER[] NOT NULL,
+    images VARCHAR[][] NOT NULL,
     PRIMARY KEY (post_id, channel)
 );
+
+CREATE TABLE store.spending (channel VARCHAR NOT NULL, spent_at TIMESTAMPTZ NOT NULL, dollars DOUBLE NOT NULL);
 
 CREATE TABLE store.pages (
     competition VARCHAR, url VARCHAR, source VARCHAR NOT NULL, tried_at TIMESTAMPTZ, read_at TIMESTAMPTZ,

@@ -81,9 +81,9 @@ CREATE VIEW posts AS
 SELECT
     post_id,  -- The same for every channel that the post went to
     competition, season, round,
-    kind,  -- tips, review, update (a winner changed), or extra_tips and extra_review (matches apart from their round)
+    kind,  -- tips, review, update (a winner changed), extra_tips, extra_review, outlook, best_team, officiating or wrap
     channel,  -- site, or a channel from config.yaml
-    status,  -- sent, pending, expired (too late to send) or rejected (by the channel)
+    status,  -- sent, pending, expired (too late), rejected, capped (over budget) or unconfirmed (it may have gone out)
     d.text,  -- The whole post; a channel may have split it into a thread
     made_at,
     error  -- Why it has not been sent, if it has not

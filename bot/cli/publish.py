@@ -1,0 +1,82 @@
+"""Commands for seeing what would be posted, without posting it."""
+
+import sys
+
+import click
+
+from bot.cli.options import YEAR, Options, main
+from storage.records import TipsheetError
+
+
+@main.command()
+@click.argument("comp", required=False)
+@click.pass_obj
+def preview(options: Options, comp: str | None) -> None:
+    """Show the coming round's tips as each channel would get them. It needs no keys."""
+    from bot import channels
+    from bot.competitions import POSTED_MODEL
+    from bot.posts import tips
+    from bot.posts.desk import Desk
+    from bot.reports.question import Question, competitions_for
+    from storage import rounds
+    from storage.outbox import Kind
+
+    home, config, now = options.home, options.config, options.clock()
+    desk = Desk(config, home.templates, home.private / "preview", charts=config.charts)
+    desk.check()
+    with options.public() as db:
+        for competition in competitions_for(config, comp and comp.lower(), POSTED_MODEL):
+            asked = Question(db, competition, now, POSTED_MODEL)
+            clusters = rounds.clusters(asked.chosen(rounds.current(asked.known, now)))
+            if not (coming := [match for cluster in clusters[:1] for match in cluster if match.open_at(now)]):
+                click.echo(f"{competition.name}: no match is coming up.\n")
+                continue
+            draft = tips.draft(asked, Kind.TIPS, coming, asked.forecaster.tips(POSTED_MODEL, coming, now))
+            text = desk.text(draft)
+            click.echo(f"--- site ---\n{text}\n")
+            images = desk.draw(draft)
+            for channel in channels.configured(config, with_keys=False):
+                parts = channel.split(text)
+                price = channel.price(len(parts), len(images) * channel.settings.images)
+                for number, part in enumerate(parts, 1):
+                    cost = f" (about ${price:.2f} in all)" if price and number == 1 else ""
+                    click.echo(f"--- {channel.name}, {number} of {len(parts)}{cost} ---\n{part}\n")
+            for name, alt in images:
+                click.echo(f"--- image: {desk.images / name} ---\n{alt}\n")
+
+
+@main.command()
+@click.argument("name", metavar="[CHANNEL]", required=False)
+@click.pass_obj
+def check(options: Options, name: str | None) -> None:
+    """Check each channel's keys, without posting."""
+    from bot import channels
+
+    chosen = [
+        each
+        for each in channels.configured(options.config, with_keys=False)
+        if (name or each.name).lower() == each.name
+    ]
+    if not chosen:
+        raise TipsheetError(f"config.yaml has no channel{f' called {name}' if name else 's'}.")
+    failed = False
+    for channel in chosen:
+        try:
+            click.echo(f"{channel.name}: ok, as {channel.check()!r}")
+        except TipsheetError as error:
+            click.echo(f"{channel.name}: {error}")
+            failed = True
+    sys.exit(int(failed))
+
+
+@main.command()
+@click.argument("comp")
+@click.argument("season", type=YEAR)
+@click.pass_obj
+def replay(options: Options, comp: str, season: int) -> None:
+    """Write what the bot would have posted through a stored season, to a site of its own."""
+    from bot import replay as replaying
+    from bot.competitions import competition
+
+    chosen = competition(options.config, comp.lower())
+    click.echo(replaying.replay(options.home, options.config, chosen, season, options.clock()))

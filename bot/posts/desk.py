@@ -1,0 +1,77 @@
+"""Turning facts into a post, with the user's own template if there is one."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
+
+from bot import wording
+from bot.config import Config, ConfigError
+from bot.pictures import Picture
+
+log = logging.getLogger("tipsheet")
+LONGEST_POST = 10_000
+
+
+@dataclass(frozen=True)
+class Draft:
+    kind: str
+    facts: dict[str, Any]
+    pictures: Callable[[], Sequence[Picture]] = tuple
+
+
+@dataclass
+class Desk:
+    config: Config
+    templates: Path
+    images: Path
+    channels: Sequence[str] = ()
+    charts: bool = True
+    _built_in: Environment = field(default_factory=lambda: _environment(PackageLoader("bot", "templates/posts")))
+
+    def text(self, draft: Draft) -> str:
+        """A template of the user's that fails gives way to the built-in one, so that the post still goes out."""
+        name = f"{draft.kind}.txt"
+        try:
+            return _tidy(self._own.get_template(name).render(draft.facts))
+        except Exception as error:  # a template can raise anything
+            log.warning("%s: %s. The built-in wording is used.", self.templates / name, error)
+            return _tidy(self._built_in.get_template(name).render(draft.facts))
+
+    def draw(self, draft: Draft) -> list[list[str]]:
+        """Each picture's file name and alt text."""
+        return [[picture.save(self.images), picture.alt] for picture in draft.pictures()] if self.charts else []
+
+    def check(self) -> None:
+        """Refuse a template that is misnamed or cannot be read."""
+        names = self._built_in.list_templates()
+        for path in sorted(self.templates.glob("*.txt")):
+            if path.name not in names:
+                raise ConfigError(f"{path} overrides nothing; the templates are {', '.join(names)}")
+            try:
+                self._own.get_template(path.name)
+            except Exception as error:
+                raise ConfigError(f"{path}, line {getattr(error, 'lineno', 1)}: {error}") from None
+
+    @cached_property
+    def _own(self) -> Environment:
+        own = FileSystemLoader(self.templates, encoding="utf-8-sig")
+        return _environment(ChoiceLoader([own, PackageLoader("bot", "templates/posts")]))
+
+
+def _environment(loader: BaseLoader) -> Environment:
+    environment = Environment(loader=loader, undefined=StrictUndefined)
+    environment.filters |= {"percent": wording.percent, "ordinal": wording.ordinal, "one_in": wording.one_in}
+    return environment
+
+
+def _tidy(text: str) -> str:
+    """Blank lines and indentation are only the template's layout."""
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    if not lines or len(text) > LONGEST_POST:
+        raise ValueError(f"it must give from 1 to {LONGEST_POST:,} characters")
+    return "\n".join(lines)

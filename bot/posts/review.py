@@ -1,0 +1,114 @@
+"""The facts of a round's review, and of a season's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot import pictures, wording
+from bot.marking import Marked, record_of
+from bot.posts.desk import Draft
+from bot.posts.tips import described
+from bot.reports.question import Question
+from bot.reports.records import leaderboard_report
+from bot.reports.scorecard import EARLY_MARKET
+from storage import ladder, tips
+from storage.outbox import Kind
+from storage.records import Match
+
+ODDS_WORTH_SAYING = 0.05
+FEWEST_FOR_A_PLACE = 3  # forecasters
+FEWEST_FOR_CALLS = 3  # matches
+
+
+def draft(
+    asked: Question,
+    kind: Kind,
+    cluster: Sequence[Match],
+    these: Sequence[Marked],
+    season: Sequence[Marked],
+    missing: int,
+) -> Draft:
+    first, main = cluster[0], kind == Kind.REVIEW
+    facts = _record_facts(asked, these, season) | {
+        "round": wording.round_title(asked.competition, cluster),
+        "missing": missing,
+        "ratings": _rating_movers(asked, first) if main else [],
+        "odds": _odds_movers(asked, first) if main else [],
+    }
+    return Draft(kind, facts)
+
+
+def wrap(asked: Question, season: Sequence[Marked]) -> Draft:
+    competition, year = asked.competition, season[0].match.season
+    editions = ladder.history(asked.db, competition.key, year)
+    facts = _record_facts(asked, season, season) | {"name": competition.season_name(year), "champion": None}
+    for zone in ("premiership", "title"):
+        if editions and (winner := next((row.team for row in editions[-1][1] if row.zones.get(zone) == 1), None)):
+            chance = next((row.zones.get(zone) for row in editions[0][1] if row.team == winner), None)
+            facts["champion"] = {
+                "team": winner,
+                "zone": wording.ZONES[zone],
+                "first_chance": chance,
+                "round": editions[0][0],
+            }
+    return Draft(Kind.WRAP, facts, lambda: [pictures.calibration(competition, year, season)])
+
+
+def _record_facts(asked: Question, these: Sequence[Marked], season: Sequence[Marked]) -> dict[str, Any]:
+    sport = asked.competition.sport
+    right = [
+        each
+        for each in these
+        if each.mark.correct and (sport.three_way or each.match.home_score != each.match.away_score)
+    ]
+    wrong = [each for each in these if not each.mark.correct]
+    # The best call got the score, or failing that came nearest to the margin.
+    best = min(right, key=lambda e: (e.tip.score != wording.result(e.match), e.mark.error), default=None)
+    worst = min(wrong, key=lambda each: each.mark.bits, default=None)
+    calls = {
+        name: described(asked, each.match, each.tip) if each and len(these) >= FEWEST_FOR_CALLS else None
+        for name, each in (("best", best), ("worst", worst))
+    }
+    records = {"these": record_of(sport, these), "season": record_of(sport, season)}
+    return calls | records | {"draws_count": sport.three_way, "place": _place(asked, season)}
+
+
+def _place(asked: Question, season: Sequence[Marked]) -> dict[str, Any] | None:
+    """Among the forecasters who tipped all the same matches."""
+    table = leaderboard_report(replace(asked, season=season[0].match.season)).data
+    names = [name for _, name, matches, *_ in table.rows if matches == len(season) and name != EARLY_MARKET]
+    if asked.model not in names or len(names) < FEWEST_FOR_A_PLACE:
+        return None
+    return {"rank": names.index(asked.model) + 1, "of": len(names), "leader": names[0].removesuffix(" (Squiggle)")}
+
+
+def _rating_movers(asked: Question, match: Match) -> list[dict[str, Any]]:
+    """The biggest rise and the biggest fall since the round before."""
+    stored = tips.rating_history(asked.db, match.competition, match.season, asked.model)
+    if len(stored) < 2 or stored[-1][0] != match.round:
+        return []
+    (_, before), (_, after) = stored[-2:]
+    moves = sorted((after[team] - before[team], team) for team in after.keys() & before.keys())
+    ranks = {team: rank for rank, team in enumerate(sorted(after, key=after.__getitem__, reverse=True), 1)}
+    return [{"team": team, "change": change, "rank": ranks[team]} for change, team in (moves[-1], moves[0]) if change]
+
+
+def _odds_movers(asked: Question, match: Match) -> list[dict[str, Any]]:
+    """The two clubs whose chances of anything moved most."""
+    editions = ladder.history(asked.db, match.competition, match.season)
+    if len(editions) < 2 or editions[-1][0] != match.round:
+        return []
+    before, moves = {row.team: row.zones for row in editions[-2][1]}, []
+    for row in editions[-1][1]:
+        old = before.get(row.team, {})
+        changes = [
+            (abs(now - old[zone]), zone)
+            for zone, now in row.zones.items()
+            if zone in old and zone in wording.HEADLINE_ZONES
+        ]
+        if changes and max(changes)[0] >= ODDS_WORTH_SAYING:
+            size, zone = max(changes)
+            moves.append(
+                (size, {"team": row.team, "zone": wording.ZONES[zone], "before": old[zone], "after": row.zones[zone]})
+            )
+    return [move for _, move in sorted(moves, key=lambda each: -each[0])[:2]]

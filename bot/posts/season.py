@@ -1,0 +1,97 @@
+"""The facts of the occasional posts: the season's outlook, the best team, and officiating.
+
+None means that there is nothing to say.
+"""
+
+from dataclasses import replace
+
+from bot import bias_wording, pictures, wording
+from bot.config import ConfigError
+from bot.posts.desk import Draft
+from bot.reports.ladder import best_team_report, percent
+from bot.reports.ladder_question import LadderQuestion
+from bot.reports.question import Question
+from bot.seasons.schedule import CannotSimulate
+from storage import bias, ladder, tips
+from storage.outbox import Kind
+
+IN_THE_RACE, SAFE = 0.03, 0.97
+MOST_NAMED, BEST_NAMED = 5, 6
+
+
+def simulation(asked: Question, season: int) -> LadderQuestion | None:
+    """None if the season cannot be simulated."""
+    about = replace(asked, season=season)
+    about.forecaster = asked.forecaster  # it has already learnt the history
+    question = LadderQuestion(about, (), asked.competition.simulations, seed=0)
+    try:
+        return question if question.prospects else None
+    except (CannotSimulate, ConfigError):
+        return None
+
+
+def outlook(asked: Question, season: int, after: str) -> Draft | None:
+    question = simulation(asked, season)
+    if question is None or not question.schedule.remaining:
+        return None
+    prospects, competition, races = question.prospects, asked.competition, []
+    for zone in (zone for zone in wording.HEADLINE_ZONES if zone in prospects.zones):
+        # Where many places are at stake, the news is the clubs on the edge.
+        on_the_edge = zone not in ("title", "premiership", "relegation")
+        chances = {club: row.zones[zone] for club, row in prospects.rows.items() if row.zones[zone] >= IN_THE_RACE}
+        named = sorted(chances, key=lambda club: abs(chances[club] - (0.5 if on_the_edge else 1)))[:MOST_NAMED]
+        clubs = [
+            {
+                "team": prospects.rows[club].team,
+                "chance": percent(prospects.outlook.chance(club, prospects.zones[zone])),
+            }
+            for club in sorted(named, key=chances.__getitem__, reverse=True)
+            if not on_the_edge or chances[club] < SAFE
+        ]
+        if clubs:
+            races.append({"zone": wording.ZONES[zone], "clubs": clubs, "on_the_edge": on_the_edge})
+    facts = {
+        "name": competition.season_name(season),
+        "after": after,
+        "races": races,
+        "simulations": question.simulations,
+    }
+
+    def drawn() -> list[pictures.Picture]:
+        editions = ladder.history(asked.db, competition.key, season)
+        return [
+            pictures.positions(competition, season, [*prospects.rows.values()]),
+            *pictures.odds(competition, season, editions),
+        ]
+
+    return Draft(Kind.OUTLOOK, facts, drawn) if races else None
+
+
+def best_team(asked: Question, season: int, after: str) -> Draft | None:
+    question = simulation(asked, season)
+    if question is None or not question.schedule.remaining:
+        return None
+    table = best_team_report(question).data
+    rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+    by_run_home = sorted(rows, key=lambda row: row["draw_effect_to_come"])
+    facts = {
+        "name": asked.competition.season_name(season),
+        "after": after,
+        "clubs": [{"team": row["team"], "points": row["mean_points"], "first": row["p1"]} for row in rows[:BEST_NAMED]],
+        "easiest": {"team": by_run_home[-1]["team"], "points": by_run_home[-1]["draw_effect_to_come"]},
+        "hardest": {"team": by_run_home[0]["team"], "points": by_run_home[0]["draw_effect_to_come"]},
+    }
+    stored = tips.rating_history(asked.db, asked.competition.key, season, asked.model)
+    return Draft(
+        Kind.BEST_TEAM, facts, lambda: [pictures.ratings(asked.competition, season, last) for _, last in stored[-1:]]
+    )
+
+
+def officiating(asked: Question, season: int, after: str) -> Draft | None:
+    teams, effects = bias.findings(asked.db, asked.competition.key, season)
+    facts = {
+        "name": asked.competition.season_name(season),
+        "after": after,
+        "findings": bias_wording.summary(teams, effects),
+    }
+    return Draft(Kind.OFFICIATING, facts) if teams else None

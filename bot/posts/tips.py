@@ -1,0 +1,102 @@
+"""The facts of a post of tips."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from bot import pictures, wording
+from bot.marking import chances_right
+from bot.posts.desk import Draft
+from bot.posts.season import simulation
+from bot.reports import scorecard
+from bot.reports.ladder import percent
+from bot.reports.question import Question
+from bot.seasons.stakes import stakes
+from storage import history
+from storage.outbox import Kind
+from storage.records import Match
+from storage.tips import Tip
+
+WORTH_SAYING = 0.07  # a gap between our probability and the others'
+FEWEST_IN_A_PACK = 3
+
+
+def draft(asked: Question, kind: Kind, matches: Sequence[Match], tips: Sequence[Tip]) -> Draft:
+    competition, chances = asked.competition, chances_right(asked.competition.sport, tips)
+    whole_round = kind == Kind.TIPS and len(tips) > 1
+    facts = {
+        "round": wording.round_title(competition, matches),
+        "day": f"{matches[0].kickoff.astimezone(competition.league.zone):%A %d %B}".replace(" 0", " "),
+        "now": f"{asked.now.astimezone(competition.league.zone):%a %H:%M}",
+        "tips": [described(asked, match, tip) for match, tip in zip(matches, tips, strict=True)],
+        "expected": sum(chances),
+        "exact_scores": sum(tip.p_score or 0 for tip in tips),
+        "clean_sweep": prod(chances),
+        "big_match": _big_match(asked, matches) if whole_round else None,
+        "difference": _difference(asked, matches, tips) if kind != Kind.UPDATE else None,
+    }
+    return Draft(kind, facts, lambda: [pictures.tips_card(competition, matches, tips)] * whole_round)
+
+
+def described(asked: Question, match: Match, tip: Tip) -> dict[str, Any]:
+    """A tip as templates see it."""
+    local = match.kickoff.astimezone(asked.competition.league.zone)
+    return {
+        "when": f"{local:%a %H:%M}" if match.time_known else f"{local:%a}",
+        "home": tip.home,
+        "away": tip.away,
+        "venue": match.venue,
+        "winner": tip.winner,
+        "loser": tip.winner and (tip.away if tip.pick == "home" else tip.home),
+        "margin": wording.winning_margin(tip),
+        "score": tip.score,
+        "chance": tip.confidence,
+        "reasons": wording.reasons(tip),
+        "home_score": match.home_score,
+        "away_score": match.away_score,
+    }
+
+
+def _big_match(asked: Question, matches: Sequence[Match]) -> dict[str, Any] | None:
+    if (question := simulation(asked, matches[0].season)) is None:
+        return None
+    posted = {match.match_id for match in matches}
+    for match, sides in stakes(question.prospects):
+        stake = max(sides, key=lambda each: each.swing)
+        if match.match_id in posted and stake.after[0] and stake.after[2]:
+            chances = {"if_win": percent(stake.after[0]), "if_loss": percent(stake.after[2])}
+            return {
+                "home": match.home,
+                "away": match.away,
+                "team": stake.team,
+                "zone": wording.ZONES[stake.zone],
+                **chances,
+            }
+    return None
+
+
+def _difference(asked: Question, matches: Sequence[Match], tips: Sequence[Tip]) -> dict[str, Any] | None:
+    """The side that we rate furthest above what Squiggle's forecasters do, or else the market."""
+    three_way, pack = asked.competition.sport.three_way, history.rival_tips(asked.db, matches)
+    if len(pack) >= FEWEST_IN_A_PACK:
+        said = np.ma.masked_invalid([each[:, 0] for each in pack.values()])
+        home = np.where(said.count(axis=0) >= FEWEST_IN_A_PACK, said.mean(axis=0).filled(np.nan), np.nan)
+        who, theirs = "pack", np.column_stack([home, 1 - home])
+    else:
+        who, theirs = (
+            "market",
+            scorecard.markets(asked.db, matches, three_way)[scorecard.EARLY_MARKET].outcomes[:, [0, 2]],
+        )
+    ours = np.array([wording.chances(asked.competition.sport, tip) for tip in tips])[:, [0, -1]]
+    gaps = np.nan_to_num(ours - theirs)
+    row, side = divmod(int(gaps.argmax()), 2)
+    if gaps[row, side] < WORTH_SAYING:
+        return None
+    return {
+        "who": who,
+        "team": (tips[row].home, tips[row].away)[side],
+        "ours": ours[row, side],
+        "theirs": theirs[row, side],
+    }

@@ -1,0 +1,62 @@
+"""What the bot would have posted through a stored season. It works on a copy, and has no channels."""
+
+import logging
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot import jobs, site
+from bot.competitions import Competition
+from bot.config import CompetitionConfig, Config
+from bot.home import Home
+from bot.jobs.context import Context
+from bot.posts.desk import Desk
+from bot.progress import tracked
+from storage import matches, outbox, public, rounds
+from storage.records import Match, TipsheetError
+from storage.rewind import rewind
+from storage.schema import open_working
+
+MOST_SIMULATIONS = 10_000
+
+
+def replay(home: Home, config: Config, competition: Competition, season: int, now: datetime) -> str:
+    """Returns what to tell the user."""
+    competition = replace(competition, simulations=min(competition.simulations, MOST_SIMULATIONS))
+    config = config.model_copy(
+        update={"competitions": {competition.key: config.competitions.get(competition.key, CompetitionConfig())}}
+    )
+    logging.getLogger("tipsheet").setLevel(logging.WARNING)
+    with open_working(None, home.public) as db:
+        real = matches.load(db, competition.key, season, season)
+        if not any(match.finished and match.ends <= now for match in real):
+            raise TipsheetError(f"No results of {competition.season_name(season)} are stored. Run or import first.")
+        copy = Home.scratch(home.path / "replay" / f"{competition.key}-{season}")
+        desk, shown = Desk(config, home.templates, copy.images, charts=config.charts), list[Match]()
+        desk.check()
+        rewind(db, competition.key, season)
+        moments = [moment for moment in _moments(competition, real) if moment <= now]
+        for moment in tracked(moments, f"Replaying {competition.season_name(season)}"):
+            before, shown = shown, _as_listed(real, moment)
+            with db.transaction():
+                matches.write(db, before, shown, moment)
+            jobs.run_due(Context(db, competition, moment, desk))
+        site.write(
+            copy, config, db, moments[-1], note="A replay: none of this was posted, and it is not a live record."
+        )
+        public.publish(db, copy.public, copy.private / "next.duckdb")
+        count = len(outbox.posts(db, competition.key, season))
+    return f"{count} posts, none of them sent. Read them at {site.index(copy).as_uri()}"
+
+
+def _moments(competition: Competition, listed: list[Match]) -> list[datetime]:
+    """When each cluster's tips are due, and when its last result is in."""
+    groups = [cluster for one_round in rounds.by_round(listed).values() for cluster in rounds.clusters(one_round)]
+    due = [min(match.cutoff for match in group) - competition.lead + timedelta(minutes=1) for group in groups]
+    return sorted({*due, *(max(match.ends for match in group) for group in groups)})
+
+
+def _as_listed(real: list[Match], now: datetime) -> list[Match]:
+    """A final has no teams until every earlier round is over."""
+    playing = min((match.round for match in real if match.finished and match.ends > now), default=99)
+    known = [match.as_of(now) for match in real]
+    return [replace(m, home=None, away=None) if m.round > playing and "Round" not in m.round_name else m for m in known]

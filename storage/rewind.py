@@ -1,0 +1,17 @@
+"""Turning a scratch copy of the database back to the start of a season. Never use it on the real one."""
+
+from storage.database import Database
+from storage.schema import stored_tables
+
+FACTS = {
+    "state", "spellings", "reports", "matches", "match_ids", "team_stats", "player_stats", "officials", "odds",
+    "weather", "rival_tips",
+}  # fmt: skip
+
+
+def rewind(db: Database, competition: str, season: int) -> None:
+    """Forget what the bot made, and every match from that season on. Details count only once a match is over."""
+    with db.transaction():
+        for table in set(stored_tables(db)) - FACTS:
+            db.run(f"DELETE FROM store.{table} WHERE true")
+        db.run("DELETE FROM store.matches WHERE competition <> ? OR season >= ?", competition, season)
