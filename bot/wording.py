@@ -1,6 +1,5 @@
 """Phrases that posts, pictures, pages and tables share."""
 
-from collections import Counter
 from collections.abc import Sequence
 from math import prod
 
@@ -18,8 +17,15 @@ HEADLINE_ZONES = tuple(ZONES)[:6]
 
 
 def round_title(competition: Competition, matches: Sequence[Match]) -> str:
-    names = Counter(match.round_name for match in matches)
-    return f"{competition.season_name(matches[0].season)}, {names.most_common(1)[0][0]}"
+    return f"{competition.season_name(matches[0].season)}, {round_name(matches)}"
+
+
+def round_name(matches: Sequence[Match]) -> str:
+    """Imported finals are named one by one."""
+    names = list(dict.fromkeys(match.round_name for match in matches))
+    if len(matches) > 1 and all(name.endswith(" Final") for name in names):
+        return f"{' and '.join(name.removesuffix(' Final') for name in names)} Finals"
+    return names[0]
 
 
 def chances(sport: Sport, tip: Tip) -> list[float]:

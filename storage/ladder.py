@@ -60,3 +60,8 @@ def history(db: Database, competition: str, season: int) -> list[tuple[int | Non
         row.append({zone: chance for zone, chance in zip(ZONES, chances, strict=True) if chance is not None})
         editions.setdefault(number, []).append(Prospect(*row))
     return list(editions.items())
+
+
+def is_final(prospects: Iterable[Prospect]) -> bool:
+    """Whether only the finals, if any, are left to play."""
+    return all(row.mean_points == row.points for row in prospects)

@@ -21,7 +21,7 @@ class Job:
 BOOKKEEPING = (
     Job("mark", results.mark, (Change.RESULT, Change.CORRECTION, Change.FIXTURE)),
     Job("rate", results.rate, (Change.ROUND, Change.CORRECTION)),
-    Job("form", results.rank_players, (Change.STATISTICS,)),
+    Job("form", results.rank_players, (Change.STATISTICS, Change.ROUND)),
 )
 JOBS = (
     *BOOKKEEPING,

@@ -99,12 +99,13 @@ def _odds_movers(asked: Question, match: Match) -> list[dict[str, Any]]:
     if len(editions) < 2 or editions[-1][0] != match.round:
         return []
     before, moves = {row.team: row.zones for row in editions[-2][1]}, []
+    final = ladder.is_final(editions[-1][1])  # then a settled fate is no longer a chance
     for row in editions[-1][1]:
         old = before.get(row.team, {})
         changes = [
             (abs(now - old[zone]), zone)
             for zone, now in row.zones.items()
-            if zone in old and zone in wording.HEADLINE_ZONES
+            if zone in old and zone in wording.HEADLINE_ZONES and not (final and now in (0, 1))
         ]
         if changes and max(changes)[0] >= ODDS_WORTH_SAYING:
             size, zone = max(changes)

@@ -60,7 +60,8 @@ def described(asked: Question, match: Match, tip: Tip) -> dict[str, Any]:
 
 
 def _big_match(asked: Question, matches: Sequence[Match]) -> dict[str, Any] | None:
-    if (question := simulation(asked, matches[0].season)) is None:
+    question = simulation(asked, matches[0].season)
+    if question is None or not question.schedule.remaining:  # in the finals, every match is
         return None
     posted = {match.match_id for match in matches}
     for match, sides in stakes(question.prospects):

@@ -44,7 +44,7 @@ class Round:
 @dataclass(frozen=True)
 class Page:
     tables: Sequence[Table]
-    pictures: Sequence[pictures.Picture] = ()
+    drawn: Sequence[pictures.Picture] = ()
     notes: Sequence[str] = ()
 
 
@@ -68,7 +68,7 @@ class SeasonSite:
         for label, page in self.pages.items():
             facts: dict[str, object] = {
                 "tables": page.tables,
-                "images": self.folder.draw(page.pictures),
+                "images": self.folder.draw(page.drawn),
                 "notes": page.notes,
             }
             facts |= {"downloads": downloads if label == "Rounds" else {}}
@@ -110,7 +110,7 @@ class SeasonSite:
         """Those with a tip or a post."""
         tipped = rounds.by_round(match for match in self.matches if match.match_id in self.standing)
         found = {
-            n: Round(group[0].round_name, [*map(self._card, group)], self.record(group))
+            n: Round(wording.round_name(group), [*map(self._card, group)], self.record(group))
             for (_, n), group in tipped.items()
         }
         return {post.round: Round(f"Round {post.round}", [], None) for post in self.posts} | found
@@ -163,13 +163,14 @@ class SeasonSite:
             return None
         number, prospects = editions[-1]
         moment = "before the season" if number is None else f"after round {number}"
+        settled = {0.0: "–", 1.0: "✓"} if ladder.is_final(prospects) else {}
         zones = [zone for zone in wording.HEADLINE_ZONES if zone in prospects[0].zones]
         rows = [
             [
                 row.team,
                 row.points,
                 f"{row.points_low}–{row.points_high}",
-                *(wording.percent(row.zones[zone]) for zone in zones),
+                *(settled.get(row.zones[zone]) or wording.percent(row.zones[zone]) for zone in zones),
             ]
             for row in prospects
         ]

@@ -1,4 +1,4 @@
-"""What the AFL models share: days of play, line-ups, familiarity with grounds, and weights learnt season by season."""
+"""What the AFL models share: days of play, line-ups, familiarity with grounds, and learnt weights."""
 
 from collections import defaultdict
 from typing import Any
@@ -103,7 +103,7 @@ class Familiarity:
 
 
 class SeasonWeights:
-    """Ridge regression on earlier seasons only, shrunk towards `prior` as if by `games` games that agree with it.
+    """Ridge regression on past games, shrunk towards `prior` as if by `games` games that agree with it.
 
     Those games vary as much as the real ones, and at least by `scales`, so that a feature that has hardly moved yet
     cannot take a huge weight.
@@ -115,8 +115,12 @@ class SeasonWeights:
         self.count, self.season, self._weights = 0.0, 0, prior
 
     def of(self, season: int) -> Floats:
-        if season <= self.season or not self.count:
-            return self._weights
+        """From the seasons before this one."""
+        return self._weights if season <= self.season else self.to_date()
+
+    def to_date(self) -> Floats:
+        if not self.count:
+            return self.prior
         penalty = self.games * np.maximum(np.diag(self.squares) / self.count, self.scales**2)
         shift = np.linalg.solve(self.squares + np.diag(penalty), self.products - self.squares @ self.prior)
         return np.asarray(self.prior + shift)

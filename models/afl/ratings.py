@@ -25,7 +25,6 @@ PRIOR_WEIGHTS = np.array([0.3, 0.65, 0.17, 0.5, 4.0, *[0.0] * len(STATS), 0.3])
 LEAST_SCALES = np.array([5.0, 5.0, 5.0, 0.5, 0.5, *[0.3] * len(STATS), 2.0])
 PRIOR_GAMES, SEASON_KEPT = 800.0, 0.9
 MOST_FOR_PLAYERS = 40.0  # points
-WARM_UP = 80  # days of play
 GAME_KEPT = 0.98  # of a player's past, with each game
 PSEUDO_GAMES, NEWCOMER_SHARE = 8.0, 0.5  # a player starts with this many games at this share of the average
 
@@ -38,7 +37,6 @@ class Ratings(Model):
         self.margins, self.totals = MarginFilter(clubs, len(PRIOR_WEIGHTS)), TotalFilter(clubs)
         self.weights = SeasonWeights(PRIOR_WEIGHTS, LEAST_SCALES, PRIOR_GAMES, SEASON_KEPT)
         self.familiarity, self.sides, self.spread = Familiarity(clubs), LastSides(clubs), Spread(35.0**2)
-        self.days_with_players = 0
         self.careers = np.zeros((1, len(STATS) + 2))  # [player, (each faded share, faded games, games)]
 
     def prepare(self, results: Results) -> Results:
@@ -64,12 +62,8 @@ class Ratings(Model):
             self.margins, self.totals = self._filters_at(season, day.day[0])
             players, places = parts.line_ups(day)
             design, features = self._features(self.margins, day, players, places, parts.has_side(places))
-            self.spread.add(play[:, 0] - features @ self.weights.of(season))
-            # Until careers have had a season to build up, the players' features say more about the data than the side.
-            warm = np.arange(len(PRIOR_WEIGHTS)) < (
-                len(PRIOR_WEIGHTS) if self.days_with_players >= WARM_UP else PLAYERS.start
-            )
-            self.weights.add(season, features * warm, play[:, :2].mean(axis=1))  # steadier than the margin alone
+            self.spread.add(play[:, 0] - features @ self.weights.to_date())
+            self.weights.add(season, features, play[:, :2].mean(axis=1))  # steadier than the margin alone
             features[:, PLAY] = play - features[:, PLAY]
             self.margins.observe(clubs, design, features)
             design = self.totals.design(clubs, _conditions(day))
@@ -77,7 +71,6 @@ class Ratings(Model):
             self.totals.observe(clubs, design, total[:, None] - design @ self.totals.mean)
             self.familiarity.count(day)
             if places.any():
-                self.days_with_players += 1
                 self.sides.remember(day)
                 self._add_games(players[places > 0], day.details["shares"][places > 0])
 
@@ -85,7 +78,7 @@ class Ratings(Model):
         reasons, total = np.empty((3, len(fixtures))), np.empty(len(fixtures))
         for season in set(fixtures.season.tolist()):
             rows = np.flatnonzero(fixtures.season == season)
-            these, weights = fixtures[rows], self.weights.of(season)
+            these, weights = fixtures[rows], self.weights.to_date()
             margins, totals = self._filters_at(season, these.day.min())
             _, features = self._features(margins, these, *self.sides.expected(these))
             ground, players = self._ground(these) @ weights[GROUND], features[:, PLAYERS] @ weights[PLAYERS]
@@ -102,7 +95,7 @@ class Ratings(Model):
 
     def ratings(self, season: int, clubs: Ints) -> dict[str, Floats]:
         margins, totals = self._filters_at(season, self.margins.day)
-        weights, levels = self.weights.of(season), margins.levels(clubs) @ margins.mean
+        weights, levels = self.weights.to_date(), margins.levels(clubs) @ margins.mean
         overall = levels[:, PLAY] @ weights[PLAY] - levels[:, GROUND] @ weights[GROUND]
         tempo = totals.mean[totals.clubs * 2, 0] + 2 * (totals.mean[clubs] + totals.mean[clubs + totals.clubs]).mean()
         total = tempo + totals.levels(clubs) @ totals.mean[:, 0]
