@@ -19,10 +19,19 @@ competitions:
 # How many seasons are simulated after each round, and by `tipsheet ladder`.
 # simulations: 100000
 
-# Posts always go to the log and to site/index.html. To post on X as well, set X_API_KEY, X_API_SECRET,
-# X_ACCESS_TOKEN and X_ACCESS_TOKEN_SECRET in the environment. X charges for each post.
+# Posts always go to the log and to site/index.html. Other channels take their keys from the environment;
+# `tipsheet check` names any that are missing. X charges for each post.
 # channels:
-#   x: {}
+#   x: {monthly_cap: 5}
+#   mastodon: {base_url: https://mastodon.example}
+#   bluesky: {}
+#   discord: {}
+
+# Besides tips and reviews, these are posted now and then unless switched off.
+# posts: {outlook: true, best_team: true, officiating: true, wrap: true}
+
+# Whether to draw pictures for posts and the site.
+# charts: true
 
 # Sources are on unless switched off here:
 # squiggle, afltables, footywire, open_meteo, football_data, premier_league, openfootball.

@@ -86,7 +86,8 @@ def _officials_line(officials: Sequence[Effect]) -> str:
     if not apart:
         return "No official stands out, for strictness or for a lean to home or away sides."
     count, tally = len({each.subject for each in officials}), Counter(effect for effect, _ in apart)
-    reasons = f"{tally['strictness']} for strictness, {tally['home_lean']} for a lean to home or away sides"
+    strict, leaning = (tally[effect] or "none" for effect in ("strictness", "home_lean"))
+    reasons = f"{strict} for strictness, {leaning} for a lean to home or away sides"
     return f"Officials who stand out, of {count} in all seasons: {reasons}."
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.channels.x import KEYS
+from bot.channels import bluesky, mastodon, x
 from storage.schema import open_working
 from tests.driver import Bot
 from tests.standin import StandIn
@@ -15,8 +15,9 @@ def pytest_collection_modifyitems(items):
 def environment(monkeypatch, tmp_path):
     """No test can touch the user's own home or keys."""
     monkeypatch.setenv("TIPSHEET_HOME", str(tmp_path / "home"))
-    for variable in KEYS.values():
+    for variable in (*x.KEYS, *mastodon.KEYS, *bluesky.KEYS):
         monkeypatch.setenv(variable, f"secret-{variable.lower()}")
+    monkeypatch.delenv("DISCORD_WEBHOOK_URL", raising=False)
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ class Bot:
 
     def configure(self, competitions, x=False, **settings):
         channels = {"channels": {"x": {"base_url": f"{self.web.url}/api.x.com"}}} if x else {}
-        settings.setdefault("simulations", 100)
+        settings = {"simulations": 100, "charts": False} | settings
         self.home.mkdir(exist_ok=True)
         (self.home / "config.yaml").write_text(yaml.safe_dump({"competitions": competitions, **channels, **settings}))
 

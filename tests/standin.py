@@ -1,23 +1,25 @@
-"""A loopback server that stands in for the sources and for X."""
+"""A loopback server that stands in for the sources and the channels."""
 
 import hashlib
-import html
-import json
 import threading
 import time
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.channel_standins import SERVERS
 
 
 class StandIn:
     """`pages` maps an address without its scheme to bytes, or to (status, headers, bytes); `world` is asked next.
 
     `faults[host]` holds what to do to that host's next answers: a status, or hang, cut, block or lost.
+    `posting_faults[channel]` is the same for the requests that make a post.
     """
 
     def __init__(self):
         self.pages, self.world, self.now = {}, lambda url, now: None, None
-        self.faults, self.requests, self.tweets = defaultdict(list), [], []
+        self.faults, self.posting_faults, self.requests = defaultdict(list), defaultdict(list), []
+        self.channels = {name: server() for name, server in SERVERS.items()}
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"site": self}))
         self.url = f"http://127.0.0.1:{self.server.server_port}"
 
@@ -35,24 +37,21 @@ class StandIn:
     def asked(self, part=""):
         return [address for address, _ in self.requests if part in address]
 
-    def answer(self, address, body):
+    def next_fault(self, address, headers):
+        host = address.split("/")[0].replace("api.x.com", "x")
+        posting = host in SERVERS and SERVERS[host].posting in address and headers.get("Authorization") != "Bearer old"
+        waiting = (self.posting_faults if posting else self.faults)[host]
+        return waiting.pop(0) if waiting else None
+
+    def answer(self, address, headers, body):
+        host = address.split("/")[0].replace("api.x.com", "x")
         if address in self.pages:
             page = self.pages[address]
-        elif address.startswith("api.x.com"):
-            page = self.x(address, body)
+        elif host in self.channels:
+            page = self.channels[host](address, headers, body)
         else:
             page = self.world(f"https://{address}", self.now)
         return (404, {}, b"") if page is None else (200, {}, page) if isinstance(page, bytes) else page
-
-    def x(self, address, body):
-        if "/users/me" in address:
-            return b'{"data": {"id": "7"}}'
-        if "/users/7/tweets" in address:
-            found = [{"id": tweet["id"], "text": html.escape(tweet["text"], False)} for tweet in self.tweets]
-            return json.dumps({"data": found[::-1]} if found else {}).encode()
-        tweet = json.loads(body) | {"id": str(100 + len(self.tweets))}
-        self.tweets.append(tweet)  # duplicates too, so that a test would see them
-        return 201, {}, json.dumps({"data": tweet}).encode()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -60,8 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
         site, address = self.site, self.path[1:]
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         site.requests.append((address, self.headers))
-        waiting = site.faults[address.split("/")[0]]
-        fault = waiting.pop(0) if waiting else None
+        fault = site.next_fault(address, self.headers)
         if fault == "hang":
             return time.sleep(30)
         if isinstance(fault, int):
@@ -69,7 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif fault == "block":
             status, headers, content = 200, {}, b"<html><body>Checking your browser</body></html>"
         else:
-            status, headers, content = site.answer(address, body)
+            status, headers, content = site.answer(address, self.headers, body)
         if fault == "lost":
             return None
         tag = hashlib.md5(content).hexdigest()

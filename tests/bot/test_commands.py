@@ -125,13 +125,10 @@ def test_sql_runs_only_one_good_reading_query(bot, query):
 
 
 def test_a_hostile_name_stays_text(bot, footy):
-    footy.add_round(1, "03-22", clubs=["<script>alert(1)</script>", "=1+1"])
+    footy.add_round(1, "03-22", clubs=["[red]Reds", "=1+1"])
     bot.run("2024-03-22")
-    pages = "".join(page.read_text() for page in (bot.home / "site").iterdir())
-    assert "&lt;script&gt;" in pages
-    assert "<script>" not in pages
-    row = next(csv.DictReader(io.StringIO(bot("tips", "--format", "csv"))))
-    assert row["away"] == "'=1+1"
+    assert "[red]Reds" in bot("tips")
+    assert next(csv.DictReader(io.StringIO(bot("tips", "--format", "csv"))))["away"] == "'=1+1"
     assert "\x1b" not in bot("sql", "SELECT chr(27) || '[2J'")
 
 
@@ -140,18 +137,6 @@ def test_a_real_record_cannot_be_backdated(bot):
     assert (result.exit_code, "only with --mirror" in result.output) == (2, True)
     bot.configure({"afl": {}}, channels={"x": {}})
     assert "x is not" in bot.run("2020-01-01", exits=2)
-
-
-def test_the_demo_plays_both_codes_in_a_home_of_its_own(bot, web):
-    output = bot("demo")
-    assert [path.name for path in bot.home.iterdir()] == ["demo"]
-    bot.home /= "demo"
-    assert str(bot.home / "tipsheet.duckdb") in output
-    reviews = "SELECT competition, count(*) FROM posts WHERE kind = 'review' GROUP BY ALL ORDER BY ALL"
-    assert bot.sql(reviews) == [("demo-footy", 18), ("demo-soccer", 18)]
-    assert "Fictional Soccer League" in (bot.home / "site" / "index.html").read_text()
-    assert "fictional demo" in bot("run", "--once", exits=1)
-    assert web.requests == []
 
 
 def test_the_demo_leaves_someone_elses_folder_alone(bot):

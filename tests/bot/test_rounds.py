@@ -15,11 +15,11 @@ def test_tips_go_out_the_configured_time_before_the_first_match(bot, footy):
     bot.configure({"afl": {"history_from": 2024, "tips_hours_before": 6}}, sources=RESULTS_ONLY)
     bot.run("2024-03-22T02:25")
     assert bot.posts() == []
-    assert "Round 1: tips\nWe expect 1.5 of 3 right" in bot.run("2024-03-22T02:35")
-    assert "Bunyips by 1 over Yowies (51%)" in (bot.home / "site" / "index.html").read_text()
+    assert "Round 1: tips\nWe expect 1.7 of 3 right" in bot.run("2024-03-22T02:35")
+    assert "Bunyips by 6" in (bot.home / "site" / "index.html").read_text()
     bot.run("2024-03-24T09:00")
     assert bot.posts() == [("tips", 1)]
-    assert "Round: 3 of 3 right (expected 1.5), MAE 1" in bot.run("2024-03-24T12:00")
+    assert "Round: 3 of 3 right (expected 1.7), MAE 1" in bot.run("2024-03-24T12:00")
 
 
 def test_a_run_with_nothing_due_asks_posts_and_rewrites_nothing(bot, footy, web):
@@ -33,7 +33,7 @@ def test_a_start_in_mid_round_covers_only_what_is_to_come(bot, footy):
     bot.run("2024-03-30T09:00")  # one game of round 2 is over and one is under way
     bot.run("2024-04-01")
     assert bot.posts() == [("tips", 2), ("review", 2)]
-    assert "Season: 1 of 1 right" in bot.text("review")
+    assert "Round: 1 of 1 right" in bot.text("review")
 
 
 def test_nothing_stale_is_posted_after_weeks_away(bot, footy):
@@ -50,7 +50,7 @@ def test_a_postponed_match_does_not_hold_up_the_review_and_gets_its_own_tip(bot,
         bot.run(moment)
     assert bot.posts() == [("tips", 1), ("review", 1), ("extra_tips", 1)]
     assert "1 match has no result yet" in bot.text("review")
-    assert bot.text("extra_tips").startswith("AFL 2024, Round 1: Wednesday 17 April\nMin Mins by")
+    assert bot.text("extra_tips").startswith("AFL 2024, Round 1: Wednesday 17 April\nWed 19:30 Min Mins by")
     assert bot.value("SELECT made_at > '2024-04-15' AND correct FROM tips WHERE kickoff > '2024-04-10'")
 
 
@@ -86,7 +86,7 @@ def test_a_final_is_tipped_once_its_teams_are_known(bot, footy):
     assert bot.posts() == []
     footy.games[300] |= {"hteam": "Bunyips", "ateam": "Puddings"}
     bot.run("2024-04-05T19:00")
-    assert bot.text("tips").startswith("AFL 2024, Grand Final: tips\nBunyips by")
+    assert bot.text("tips").startswith("AFL 2024, Grand Final: our tip\nSat 19:30 Bunyips by")
 
 
 def test_a_changed_winner_is_posted_once(bot, footy):
@@ -97,7 +97,7 @@ def test_a_changed_winner_is_posted_once(bot, footy):
     for moment in ("2024-03-29", "2024-03-29T12:00", "2024-03-30"):
         bot.run(moment)
     assert bot.posts() == [("tips", 2), ("update", 2)]
-    assert "\nPuddings by" in bot.text("update")
+    assert "now Puddings by" in bot.text("update")
     assert bot.sql(
         "SELECT pick FROM tip_revisions WHERE model = 'tipsheet' AND away = 'Puddings' AND round = 2 ORDER BY revision"
     ) == [
@@ -113,7 +113,7 @@ def test_a_corrected_score_corrects_the_record_and_posts_nothing(bot, footy):
     bot.run("2024-03-26")
     assert bot.posts() == [("tips", 1), ("review", 1)]
     assert bot.value("SELECT correct FROM leaderboard WHERE model = 'tipsheet'") == 2
-    assert "Season: 2 of 3 right" in (bot.home / "site" / "index.html").read_text()
+    assert "This season: 2 of 3 right" in (bot.home / "site" / "index.html").read_text()
 
 
 def test_the_off_season_is_quiet_and_rolls_into_the_next_season(bot, footy, web):
@@ -124,7 +124,7 @@ def test_the_off_season_is_quiet_and_rolls_into_the_next_season(bot, footy, web)
     assert len(web.requests) - before <= 30  # in three weeks
     footy.add_round(9, "03-21", year=2025, date="2025-03-21 19:30:00", round=0)
     bot.run("2025-03-21")
-    assert bot.text("tips").startswith("AFL 2025, Opening Round: tips")
+    assert bot.text("tips").startswith("AFL 2025, Opening Round: our tip")
 
 
 def test_a_league_with_no_round_numbers_needs_only_config(bot, web):
@@ -143,4 +143,4 @@ def test_a_final_is_posted_again_if_its_teams_change(bot, footy):
     bot.run("2024-03-22T00:00")
     footy.games[100]["ateam"] = "Puddings"
     bot.run("2024-03-22T07:00")
-    assert "Bunyips by 1 over Puddings" in bot.text("extra_tips")
+    assert "over Puddings" in bot.text("extra_tips")

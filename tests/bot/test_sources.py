@@ -186,4 +186,4 @@ def test_a_club_that_no_history_knows_is_tipped_in_its_first_match(bot, web, epl
         b"Div,Date,Time,HomeTeam,AwayTeam\nE0,14/09/2024,15:00,Debutants,Atlantis"
     )
     bot.run("2024-09-14T09:00")
-    assert "\nDebutants" in bot.value("SELECT text FROM posts")
+    assert " Debutants " in bot.value("SELECT text FROM posts")

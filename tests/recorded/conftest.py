@@ -17,7 +17,7 @@ def shared():
     for folder in (given, given.parent):
         if (folder / "recordings" / "MANIFEST.csv").exists():
             return folder
-    if os.environ.get("TIPSHEET_REQUIRE_RECORDINGS"):
+    if os.environ.get("TIPSHEET_REQUIRE_ALL"):
         pytest.fail(f"there are no recordings in {given}")
     return pytest.skip("the recordings are absent: set TIPSHEET_RECORDINGS to their folder")
 

@@ -18,7 +18,7 @@ def test_2018_from_an_empty_home(bot, web):
     assert bot.value("SELECT count(attendance) FROM matches WHERE season = 2018") == 207
     assert bot.value("SELECT count(DISTINCT match_id) FROM officials WHERE season = 2018") == 207
     assert_all_tipped_in_time(bot, 2018, 207)
-    scheduled = [post for post in bot.posts() if post[0] != "update"]
+    scheduled = [post for post in bot.posts() if post[0] in ("tips", "review", "extra_tips", "extra_review")]
     assert sorted(scheduled) == [(kind, number) for kind in ("review", "tips") for number in range(1, 28)]
     assert bot.sql("SELECT DISTINCT season FROM posts") == [(2018,)]
     assert bot.text("review").startswith("AFL 2018, Grand Final: review")

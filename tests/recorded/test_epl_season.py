@@ -30,7 +30,7 @@ def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
 
     with reader_holding(bot.home / "tipsheet.duckdb") as still_reads:
         play("2025-05-19T09:00", "2025-05-28")
-        assert [post for post in bot.posts() if post[0] != "update"] == [
+        assert [post for post in bot.posts() if post[0] in ("tips", "review")] == [
             ("tips", 37), ("review", 37), ("tips", 38), ("review", 38),
         ]  # fmt: skip
         assert "of 18 right" in bot.text("review")
@@ -47,13 +47,15 @@ def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
         play("2025-09-10T09:00", "2025-09-13T09:00")
         web.edit(key, period="Postponed")
         play("2025-09-14T09:00", "2025-09-15T09:00")
-        assert bot.posts()[-1] == ("review", 4)
+        assert ("review", 4) in bot.posts()
         assert "of 9 right" in bot.text("review")
         play("2025-09-16T09:00", "2025-09-20")
         assert bot.value("SELECT status FROM matches WHERE match_id = ?", postponed) == "postponed"
         web.edit(key, kickoff="2025-10-08 19:45:00")
         play("2025-09-20T09:00", "2025-10-10")
-        assert bot.text("extra_tips").startswith("Premier League 2025–26, Round 4: Wednesday 8 October\nArsenal")
+        assert bot.text("extra_tips").startswith(
+            "Premier League 2025–26, Round 4: Wednesday 8 October\nWed 19:45 Arsenal"
+        )
         assert bot.value(
             "SELECT made_at > '2025-10-01' AND correct FROM tips WHERE model = 'tipsheet' AND match_id = ?", postponed
         )

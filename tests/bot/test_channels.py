@@ -1,0 +1,201 @@
+"""One set of tests for every channel."""
+
+import random
+import threading
+
+import pytest
+
+from bot import channels
+from bot.channels import web as channel_web
+from bot.config import Config
+from tests.channel_standins import SERVERS
+from tests.driver import RESULTS_ONLY
+
+LONG_NAMES = [f"The Imaginary Football Club of Place Number {n}" for n in range(6)]
+SECRET = {
+    "x": "X_API_KEY",
+    "mastodon": "MASTODON_ACCESS_TOKEN",
+    "bluesky": "BLUESKY_APP_PASSWORD",
+    "discord": "DISCORD_WEBHOOK_URL",
+}
+
+
+def connect(bot, monkeypatch, *names, charts=False, **settings):
+    monkeypatch.setenv("DISCORD_WEBHOOK_URL", f"{bot.web.url}/discord/secret-webhook")
+    on = {name: settings | ({} if name == "discord" else {"base_url": f"{bot.web.url}/{name}"}) for name in names}
+    bot.configure({"afl": {"history_from": 2024}}, sources=RESULTS_ONLY, channels=on, charts=charts)
+
+
+@pytest.fixture(params=SERVERS)
+def name(request, bot, footy, monkeypatch):
+    connect(bot, monkeypatch, request.param)
+    return request.param
+
+
+def statuses(bot):
+    return [status for (status,) in bot.sql("SELECT status FROM posts WHERE channel <> 'site' ORDER BY post_id")]
+
+
+def assert_no_secret(bot, *texts):
+    stored = b"".join(path.read_bytes() for path in bot.home.rglob("*") if path.is_file())
+    assert "secret-" not in "".join(texts)
+    assert b"secret-" not in stored
+
+
+@pytest.mark.parametrize("fault", [429, 503, "lost", "hang"])
+def test_nothing_is_posted_twice_or_dropped_in_silence(bot, web, name, monkeypatch, fault):
+    with monkeypatch.context() as impatient:
+        impatient.setattr(channel_web, "TIMEOUT_SECONDS", 1 if fault == "hang" else 20)
+        web.posting_faults[name] = [fault]
+        log = bot.run("2024-03-22T00:00", exits=1)
+    log += bot("status", exits=1)
+    assert f"channel {name}: TROUBLE" in log
+    unsure = name == "discord" and fault != 429  # it cannot be asked, so it is not sent again
+    log += (
+        bot.run("2024-03-22T00:05", exits=int(unsure)) + bot.run("2024-03-22T00:10") + bot("status", exits=int(unsure))
+    )
+    assert [post["text"] for post in web.channels[name].posts] == [bot.text("tips")] * (fault == "lost" or not unsure)
+    assert statuses(bot) == ["unconfirmed" if unsure else "sent"]
+    assert ("look in the channel" in log) == unsure
+    assert_no_secret(bot, log)
+
+
+def test_bad_keys_are_reported_and_the_post_waits_for_good_ones(bot, web, name, monkeypatch):
+    assert f"{name}: ok, as '" in bot("check")
+    with monkeypatch.context() as wrong:
+        wrong.setenv(SECRET[name], f"{web.url}/discord/secret-typo")
+        log = bot("check", name, exits=1) + bot.run("2024-03-22T00:00", exits=1)
+        assert log.count("HTTP 401: check its keys") == 2
+        wrong.delenv(SECRET[name])
+        assert f"lacks {SECRET[name]}" in bot.run("2024-03-22T00:02", exits=1)
+    assert web.channels[name].posts == []
+    bot.run("2024-03-22T00:05")
+    assert statuses(bot) == ["sent"]
+    assert_no_secret(bot, log)
+
+
+def test_a_crash_after_sending_does_not_post_again(bot, web, name, monkeypatch):
+    kind = type(
+        channels.configured(
+            Config.model_validate({"channels": {name: {"base_url": web.url} if name != "discord" else {}}})
+        )[0]
+    )
+
+    def send_and_die(channel, part, send=kind.send):
+        send(channel, part)
+        raise SystemExit(9)
+
+    with monkeypatch.context() as doomed:
+        doomed.setattr(kind, "send", send_and_die)
+        bot.run("2024-03-22T00:00", exits=9)
+    bot.run("2024-03-22T00:01", exits=int(name == "discord"))
+    assert len(web.channels[name].posts) == 1
+
+
+@pytest.mark.parametrize("name", ["x", "mastodon", "bluesky"], indirect=True)
+def test_a_broken_thread_resumes_where_it_stopped(bot, footy, web, name):
+    footy.add_round(1, "03-22", "03-23", "03-24", clubs=LONG_NAMES)
+    web.posting_faults[name] = [None, 500]
+    bot.run("2024-03-22T00:00", exits=1)
+    bot.run("2024-03-22T00:05")
+    posts = web.channels[name].posts
+    assert [post["reply_to"] for post in posts] == [None] + [post["id"] for post in posts[:-1]]
+    assert posts[1]["text"].startswith("AFL 2024, Round 1 (2)\n")
+    assert [line for post in posts for line in post["text"].split("\n")[1:]] == bot.text("tips").split("\n")[1:]
+    assert all(len(post["text"]) <= web.channels[name].limit for post in posts)
+
+
+def test_the_picture_goes_to_every_channel_with_its_alt_text(bot, footy, web, monkeypatch):
+    connect(bot, monkeypatch, *SERVERS, charts=True)
+    web.posting_faults["x"] = ["lost"]
+    bot.run("2024-03-22T00:00", exits=1)
+    bot.run("2024-03-22T00:05")
+    for server in web.channels.values():
+        ((alt,),) = (post["alts"] for post in server.posts)
+        assert "Bunyips v Yowies: Bunyips by" in alt
+
+
+def test_a_channel_that_hangs_delays_no_other(bot, footy, web, monkeypatch):
+    connect(bot, monkeypatch, "bluesky", "x")
+    posted, x, bluesky = threading.Event(), web.channels["x"], web.channels["bluesky"]
+    monkeypatch.setattr(x, "keep", lambda *a, keep=x.keep: (keep(*a), posted.set())[0])
+    monkeypatch.setattr(bluesky, "keep", lambda *a, keep=bluesky.keep, **k: keep(*a, **k, after_x=posted.wait(10)))
+    bot.run("2024-03-22")
+    assert bluesky.posts[0]["after_x"]
+
+
+def test_tips_that_had_to_wait_go_out_without_the_matches_that_have_started(bot, footy, web):
+    web.posting_faults["x"] = [503]
+    bot.run("2024-03-22T00:00", exits=1)
+    footy.games[102]["date"] = "2024-03-22 17:00:00"
+    bot.run("2024-03-22T08:31")
+    (post,) = web.channels["x"].posts
+    assert ["Drop Bears" in post["text"], "Bunyips" in post["text"], "Min Mins" in post["text"]] == [True, False, False]
+    assert bot.value("SELECT text FROM posts WHERE channel = 'x'") == post["text"]
+
+
+def test_tips_that_are_too_late_are_dropped_and_reported(bot, footy, web):
+    web.posting_faults["x"] = [503]
+    bot.run("2024-03-22T08:00", exits=1)
+    bot.run("2024-03-24T08:31", exits=1)
+    assert (web.channels["x"].posts, statuses(bot)) == ([], ["expired"])
+    assert "'AFL 2024, Round 1: tips' was not sent (expired)" in bot("status", exits=1)
+    bot.run("2024-03-25")
+    assert "was not sent" in bot("status")  # still said, but the channel works again
+
+
+def test_a_rejected_post_is_reported_and_does_not_block_the_next(bot, web, name):
+    web.posting_faults[name] = [413]
+    bot.run("2024-03-22", exits=1)
+    assert "rejected" in bot("status", exits=1)
+    bot.run("2024-03-25")
+    assert statuses(bot) == ["rejected", "sent"]
+
+
+def test_x_stops_at_its_monthly_cap_until_the_next_month(bot, footy, web, monkeypatch):
+    connect(bot, monkeypatch, "x", monthly_cap=0.02, threads=False)
+    footy.add_round(3, "04-05")
+    bot.run("2024-03-22")
+    bot.run("2024-03-25", exits=1)
+    assert "would pass monthly_cap, $0.02" in bot("status", exits=1)
+    bot.run("2024-04-05")
+    assert (statuses(bot), len(web.channels["x"].posts)) == (["sent", "capped", "sent"], 2)
+
+
+def test_preview_needs_no_keys_and_sends_nothing(bot, footy, web, monkeypatch):
+    bot.run("2024-03-20")
+    connect(bot, monkeypatch, *SERVERS)
+    for variable in SECRET.values():
+        monkeypatch.delenv(variable)
+    before, shown = len(web.requests), bot("preview")
+    assert all(f"--- {name}, 1 of 1" in shown for name in SERVERS)
+    assert (len(web.requests), bot.posts()) == (before, [])
+    connect(bot, monkeypatch)
+    bot.run("2024-03-22")
+    assert bot.text("tips") in shown
+
+
+def unconnected():
+    on = {"x": {}, "mastodon": {"base_url": "https://social.example"}, "bluesky": {}, "discord": {}}
+    return {channel.name: channel for channel in channels.configured(Config(channels=on), with_keys=False)}
+
+
+def test_names_cannot_become_mentions_tags_links_or_markup():
+    sent = {
+        name: each.split("Title: tips\n@everyone #tag bets.example **1.5** St. Kilda")[0]
+        for name, each in unconnected().items()
+    }
+    assert (
+        sent["x"] == sent["mastodon"] == "Title: tips\n@\u200beveryone #\u200btag bets.\u200bexample **1.5** St. Kilda"
+    )
+    assert sent["discord"] == sent["x"].replace("*", "\\*")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_part_fits_and_no_line_is_lost_or_split(seed):
+    chance = random.Random(seed)
+    lines = ["".join(chance.choices("ab–é漢⚽", k=chance.randint(1, 110))) for _ in range(chance.randint(1, 60))]
+    for name, limit in (("x", 280), ("mastodon", 500), ("bluesky", 300), ("discord", 2000)):
+        parts = unconnected()[name].split("\n".join(["League, Round 1: tips", *lines]))
+        assert all(len(part) + (part.count("漢") + part.count("⚽")) * (name == "x") <= limit for part in parts)
+        assert [line for part in parts for line in part.split("\n")[1:]] == lines
