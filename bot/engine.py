@@ -27,6 +27,7 @@ from storage.records import Match
 
 log = logging.getLogger("tipsheet")
 OFFLINE = "No network: no source can be reached. tipsheet keeps trying; `tipsheet demo` works offline."
+BRIEF_SECONDS = 8
 MOST_PASSES = 4  # one listing can explain another's clubs, or bring another due
 HISTORY_TRIES = 5  # failures after which tips stop waiting for past results
 
@@ -55,21 +56,23 @@ class Engine:
         """Do what is due, then backfill for a while. True if there is more backfill to do."""
         collector = Collector(self.db, self.client, self.clock)
         self.catch_up(collector)
-        self.publish()
+        wants = self._backfill()
+        if sum(want.is_due(self.clock()) for want in wants) * max(self.client.pause, 0.1) > BRIEF_SECONDS:
+            self.publish()  # readers need not wait for the backfill
         deadline = time.monotonic() + backfill_seconds
 
         def out_of_time() -> bool:
             return self.stopping.is_set() or time.monotonic() >= deadline
 
         backfilled = False
-        while not out_of_time() and collector.collect(self._backfill(), "Backfilling", out_of_time):
-            backfilled = True
+        while not out_of_time() and collector.collect(wants, "Backfilling", out_of_time):
+            backfilled, wants = True, self._backfill()
         more = backfilled and out_of_time()
         self._complain(collector)
         if backfilled:
             for competition in self.competitions:
                 self._work(competition)
-            self.publish()
+        self.publish()
         return more
 
     def catch_up(self, collector: Collector) -> None:

@@ -107,9 +107,9 @@ def odds(
     competition: Competition, season: int, editions: Sequence[tuple[int | None, Sequence[Prospect]]]
 ) -> list[Picture]:
     """The race for the main prize, round by round: one picture, or none until there are two rounds to join."""
-    zone = next((zone for zone in wording.HEADLINE_ZONES if editions and zone in editions[-1][1][0].zones), None)
-    if zone is None or len(editions) < 2:
+    if len(editions) < 2:
         return []
+    zone = wording.headline_zones(editions[-1][1][0].zones)[0]
     after = [(editions[1][0] or 0) - 1 if number is None else number for number, _ in editions]
     chances = [{row.team: row.zones.get(zone, 0.0) for row in rows} for _, rows in editions]
     lines = {team: [each.get(team, np.nan) for each in chances] for team in chances[-1]}

@@ -1,6 +1,6 @@
 """Phrases that posts, pictures, pages and tables share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import prod
 
 from bot.competitions import Competition, Sport
@@ -13,7 +13,12 @@ ZONES = {
     "finals": "finals", "relegation": "relegation", "minor_premiership": "top spot", "top_six": "top six",
     "grand_final": "grand final", "promotion_playoff": "play-off", "relegation_playoff": "relegation play-off",
 }  # fmt: skip
-HEADLINE_ZONES = tuple(ZONES)[:6]
+
+
+def headline_zones(zones: Collection[str]) -> list[str]:
+    """Those of a competition's zones that are news, the main prize first."""
+    ordered = [zone for zone in ZONES if zone in zones]
+    return [zone for zone in ordered if zone in list(ZONES)[:6]] or ordered[:1]
 
 
 def round_title(competition: Competition, matches: Sequence[Match]) -> str:

@@ -57,17 +57,11 @@ class Bot:
         return self("run", "--once", exits=exits)
 
     def follow(self, first, last):
-        """Run daily, as from cron, but for speed only on the days beside a match. Yields after each run."""
-        kickoffs = []
-        for moment in steps(first, last, hours=24):
-            if not kickoffs or any(abs(kickoff - moment) < timedelta(hours=27) for kickoff in kickoffs):
-                yield self.run(moment)
-                kickoffs = [
-                    kickoff
-                    for (kickoff,) in self.sql(
-                        "SELECT kickoff FROM matches WHERE kickoff > ?", at(first) - timedelta(days=2)
-                    )
-                ]
+        """For speed, run only every third day, with tips posted early enough for that. Yields after each run."""
+        config = self.home / "config.yaml"
+        config.write_text(yaml.safe_dump(yaml.safe_load(config.read_text()) | {"tips_hours_before": 72}))
+        for moment in steps(first, last, hours=72):
+            yield self.run(moment)
 
     def json(self, *words):
         return json.loads(self(*words, "--format", "json"))

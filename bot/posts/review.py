@@ -42,7 +42,7 @@ def wrap(asked: Question, season: Sequence[Marked]) -> Draft:
     competition, year = asked.competition, season[0].match.season
     editions = ladder.history(asked.db, competition.key, year)
     facts = _record_facts(asked, season, season) | {"name": competition.season_name(year), "champion": None}
-    for zone in ("premiership", "title"):
+    for zone in ("premiership", "title", "minor_premiership"):
         if editions and (winner := next((row.team for row in editions[-1][1] if row.zones.get(zone) == 1), None)):
             chance = next((row.zones.get(zone) for row in editions[0][1] if row.team == winner), None)
             facts["champion"] = {
@@ -105,7 +105,7 @@ def _odds_movers(asked: Question, match: Match) -> list[dict[str, Any]]:
         changes = [
             (abs(now - old[zone]), zone)
             for zone, now in row.zones.items()
-            if zone in old and zone in wording.HEADLINE_ZONES and not (final and now in (0, 1))
+            if zone in old and zone in wording.headline_zones(row.zones) and not (final and now in (0, 1))
         ]
         if changes and max(changes)[0] >= ODDS_WORTH_SAYING:
             size, zone = max(changes)

@@ -35,9 +35,9 @@ def outlook(asked: Question, season: int, after: str) -> Draft | None:
     if question is None or not question.schedule.remaining:
         return None
     prospects, competition, races = question.prospects, asked.competition, []
-    for zone in (zone for zone in wording.HEADLINE_ZONES if zone in prospects.zones):
+    for zone in wording.headline_zones(prospects.zones):
         # Where many places are at stake, the news is the clubs on the edge.
-        on_the_edge = zone not in ("title", "premiership", "relegation")
+        on_the_edge = zone not in ("title", "premiership", "minor_premiership", "relegation")
         chances = {club: row.zones[zone] for club, row in prospects.rows.items() if row.zones[zone] >= IN_THE_RACE}
         named = sorted(chances, key=lambda club: abs(chances[club] - (0.5 if on_the_edge else 1)))[:MOST_NAMED]
         clubs = [

@@ -164,7 +164,7 @@ class SeasonSite:
         number, prospects = editions[-1]
         moment = "before the season" if number is None else f"after round {number}"
         settled = {0.0: "–", 1.0: "✓"} if ladder.is_final(prospects) else {}
-        zones = [zone for zone in wording.HEADLINE_ZONES if zone in prospects[0].zones]
+        zones = wording.headline_zones(prospects[0].zones)
         rows = [
             [
                 row.team,

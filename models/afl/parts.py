@@ -85,11 +85,11 @@ class Familiarity:
     def edge(self, fixtures: Fixtures) -> Floats:
         """The home side's less the away side's. A ground that is unknown or renamed is probably the home side's own."""
         games = np.tile([UNKNOWN_GROUND_GAMES, 0.0], (len(fixtures), 1))
+        kept = FAMILIARITY_KEPT ** np.maximum(fixtures.season - self.season, 0)
         for row, (venue, clubs) in enumerate(zip(fixtures.venue.tolist(), fixtures.clubs, strict=True)):
             if venue in self.games:
-                games[row] = self.games[venue][clubs]
-        faded = games * FAMILIARITY_KEPT ** np.maximum(fixtures.season - self.season, 0)[:, None]
-        return np.asarray(np.log1p(faded) @ HOME_LESS_AWAY)
+                games[row] = self.games[venue][clubs] * kept[row]
+        return np.asarray(np.log1p(games) @ HOME_LESS_AWAY)
 
     def count(self, results: Results) -> None:
         """One day's games."""

@@ -59,7 +59,7 @@ def test_the_summary_gives_gaps_with_intervals_and_names_no_official_unless_aske
     shown = league("referees", "epl")
     assert f"{club(3)} won more fouls than their play explains (+" in shown and "; 90% interval +" in shown
     assert f"{club(6)} were shown more cards than their play explains (+" in shown
-    assert "1 for strictness, 0 for a lean" in shown and "not proof of bias" in shown and "Whistle" not in shown
+    assert "1 for strictness, none for a lean" in shown and "not proof of bias" in shown and "Whistle" not in shown
     with open_public(league.home / "tipsheet.duckdb") as db:
         found = Officiating(db, EPL, matches.load(db, "epl"))
     named = "\n".join(summary(found.teams, found.effects, name_officials=True))
@@ -148,7 +148,7 @@ class Season:
         self.now = max([self.now, *(r.kickoff + timedelta(days=1) for r in reports if r.status == "finished")])
         self.now += timedelta(days=days, minutes=1)
         matches.store(self.db, EPL.league, reports, self.now)
-        jobs.run_due(Context(self.db, EPL, self.now), BIAS_JOB)
+        jobs.run_due(Context(self.db, EPL, self.now, desk=None), BIAS_JOB)
         return bias.last_refresh(self.db, "epl").made_at == self.now
 
 

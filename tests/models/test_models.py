@@ -161,7 +161,7 @@ def test_odds_teach_the_soccer_filter_sooner_than_goals():
 def test_no_side_with_under_five_matches_is_given_ninety_percent():
     results = history("soccer", 8)
     ones = np.flatnonzero((results.home == 0) | (results.away == 0))[:5]
-    routs = replace(results, scores=np.where(results.clubs == 0, 9, 0), details={})
+    routs = replace(results, scores=np.where(results.clubs == 0, 20, 0), details={})
     chances = [taught(DynamicRatings(CLUBS), routs[ones[:n]]).forecast(fixture(0, 7, 2021)).outcomes[0] for n in (2, 4)]
     assert [(p[0], p.sum()) for p in chances] == [pytest.approx((0.89, 1), abs=0.002)] * 2
 
@@ -196,8 +196,9 @@ def test_the_named_side_counts_and_the_last_stands_in_except_across_a_summer(spo
     model, unnamed = taught(make(CLUBS), results), fixture(3, 4, season=2023, venue=3)
     last = np.array([[results.details["players"][results.clubs == club][-1] for club in (3, 4)]])
     named = {"players": last, "places": (last > 0) * 1.0}
-    debutants = named | {"players": last * np.array([[np.arange(SLOTS) > 7], [np.ones(SLOTS)]]).swapaxes(0, 1)}
-    same, weakened = (model.forecast(replace(unnamed, details=details)) for details in (named, debutants))
+    weakest = results.details["players"][results.clubs == CLUBS - 1][-1]
+    reserves = named | {"players": np.array([[weakest * (np.arange(SLOTS) > 7), last[0, 1]]])}
+    same, weakened = (model.forecast(replace(unnamed, details=details)) for details in (named, reserves))
     assert model.forecast(unnamed).reasons == pytest.approx(same.reasons)
     assert weakened.reasons[0, :2] == pytest.approx(same.reasons[0, :2])
     assert weakened.reasons[0, 2] < same.reasons[0, 2] - 1

@@ -8,7 +8,7 @@ def test_2018_from_an_empty_home(bot, web):
     assert bot.value("SELECT count(*) FROM matches WHERE season = 2018 AND home IS NULL") == 9
 
     with reader_holding(bot.home / "tipsheet.duckdb") as still_reads:
-        for _ in bot.follow("2018-03-20T22:00", "2018-10-01"):
+        for _ in bot.follow("2018-03-20T22:00", "2018-10-03"):
             assert still_reads()
         bot.run("2018-10-08")
 

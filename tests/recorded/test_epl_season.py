@@ -63,7 +63,7 @@ def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
         key, corrected = league_id(bot, "Arsenal", "West Ham")
         assert bot.value("SELECT correct FROM tips WHERE model = 'tipsheet' AND match_id = ?", corrected)
         web.edit(key, awayTeam={"name": "West Ham United", "id": "21", "shortName": "", "abbr": "", "score": 3})
-        for _ in bot.follow("2025-10-10T09:00", "2026-05-26"):
+        for _ in bot.follow("2025-10-10T09:00", "2026-05-28"):
             assert still_reads()
         bot.run("2026-05-31")
 
