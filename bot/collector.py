@@ -84,7 +84,7 @@ class Collector:
             answers = self._answers(want, asking)
             digest = hashlib.sha256(b"".join(answer.body for answer in answers)).hexdigest()
             state = replace(want.state, misses=0, error=None, digest=digest, recipe=want.recipe)
-            same = (digest, want.recipe) == (want.state.digest, want.state.recipe)
+            same = (digest, want.recipe) == (want.state.digest, want.state.recipe) and not want.state.held
             reports = None if same else _parsed(want, answers)
         except Absent:
             self._absent(want)

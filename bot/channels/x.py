@@ -72,7 +72,8 @@ class X(Channel):
             self.spent += POST_READ * len(posts)
             # A post with an image comes back with a link to it.
             same = (p for p in posts if html.unescape(p["text"]).partition(" https://t.co/")[0] == part.text)
-            found = next((str(post["id"]) for post in same), None)
+            after = int(part.earlier[-1]) if part.earlier else 0  # ids rise with time
+            found = next((str(post["id"]) for post in same if int(post["id"]) > after), None)
         self.spent += POST * bool(found)
         return found
 

@@ -117,7 +117,7 @@ def test_a_held_club_is_reported_until_a_shared_fixture_explains_it(bot, web, ep
     web.pages["www.football-data.co.uk/fixtures.csv"] = (
         b"Div,Date,Time,HomeTeam,AwayTeam\nE0,14/09/2024,15:00,Lilliput,Atlantis"
     )
-    bot.run("2024-09-11T04:00")
+    bot.run("2024-09-11T09:00")  # when the page that is held is also due, and has not changed
     assert bot.sql("SELECT home, round FROM matches WHERE status = 'scheduled'") == [("Lilliput", 4)]
     assert "Unheard Of" not in bot("status")
 
