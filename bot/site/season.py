@@ -163,23 +163,22 @@ class SeasonSite:
             return None
         number, prospects = editions[-1]
         moment = "before the season" if number is None else f"after round {number}"
-        settled = {0.0: "–", 1.0: "✓"} if ladder.is_final(prospects) else {}
+        final = ladder.is_final(prospects)
+        settled = {0.0: "–", 1.0: "✓"} if final else {}
         zones = wording.headline_zones(prospects[0].zones)
         rows = [
             [
                 row.team,
                 row.points,
-                f"{row.points_low}–{row.points_high}",
+                *[f"{row.points_low}–{row.points_high}"] * (not final),
                 *(settled.get(row.zones[zone]) or wording.percent(row.zones[zone]) for zone in zones),
             ]
             for row in prospects
         ]
-        columns = ("Team", "Points", "Final points", *(wording.ZONES[zone].capitalize() for zone in zones))
-        note = f"Simulated {moment}. Final points is a 90% range."
-        drawn = [
-            pictures.positions(self.competition, self.year, prospects),
-            *pictures.odds(self.competition, self.year, editions),
-        ]
+        columns = ("Team", "Points", *["Final points"] * (not final), *(wording.ZONES[z].capitalize() for z in zones))
+        note = "The season is over." if final else f"Simulated {moment}. Final points is a 90% range."
+        drawn = [] if final else [pictures.positions(self.competition, self.year, prospects)]
+        drawn += pictures.odds(self.competition, self.year, editions)
         return Page([Table(columns, rows, notes=[note])], drawn)
 
     def _ratings(self) -> Page | None:
