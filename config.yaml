@@ -27,6 +27,9 @@ competitions:
 #   bluesky: {}
 #   discord: {}
 
+# Tell the Discord webhook in ALERTS_WEBHOOK_URL when something has been in trouble for this long.
+# alerts: {after_hours: 6}
+
 # Besides tips and reviews, these are posted now and then unless switched off.
 # posts: {outlook: true, best_team: true, officiating: true, wrap: true}
 

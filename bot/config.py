@@ -100,6 +100,10 @@ class ChannelsConfig(Section):
     discord: ChannelConfig = ChannelConfig()
 
 
+class AlertsConfig(Section):
+    after_hours: Hours = 6
+
+
 class PostsConfig(Section):
     outlook: bool = True
     best_team: bool = True
@@ -118,6 +122,7 @@ class Config(Section):
     posts: PostsConfig = PostsConfig()
     charts: bool = True
     channels: ChannelsConfig = ChannelsConfig()
+    alerts: AlertsConfig = AlertsConfig()  # on if its key is present
     sources: Annotated[dict[SourceName, bool], BeforeValidator(_section)] = {}
     aliases: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = {}
 

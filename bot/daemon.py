@@ -4,9 +4,12 @@ import logging
 import os
 import signal
 import time
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from threading import Lock
 
+from bot.channels.channel import ChannelError
 from bot.engine import Engine
 from storage.database import StorageError
 
@@ -23,18 +26,43 @@ def run_once(engine: Engine) -> None:
         pass
 
 
+@dataclass
+class Ticker:
+    """It outlasts a full disk, and mentions one only as it starts and ends."""
+
+    engine: Engine
+    stuck: bool = False
+
+    def tick(self) -> None:
+        try:
+            if self.stuck:
+                self.engine.db.reopen()
+            while not self.engine.stopping.is_set() and self.engine.tick(BACKFILL_PER_TICK):
+                pass
+        except (StorageError, OSError) as error:
+            if not self.stuck:
+                self._say(f"{error}. Is the disk full? It will be tried again each minute.")
+            self.stuck = True
+        else:
+            if self.stuck:
+                self._say("The home can be written to again.")
+            self.stuck = False
+
+    def _say(self, text: str) -> None:
+        log.warning("%s", text)
+        if self.engine.alerts:
+            with suppress(ChannelError):  # nothing can be stored to try again from
+                self.engine.alerts.tell([text], self.engine.clock())
+
+
 def run_forever(engine: Engine) -> None:
     from apscheduler.schedulers.background import BackgroundScheduler
 
-    ticking = Lock()
+    ticking, ticker = Lock(), Ticker(engine)
 
     def tick() -> None:
         with ticking:
-            try:
-                while not engine.stopping.is_set() and engine.tick(BACKFILL_PER_TICK):
-                    pass
-            except (StorageError, OSError) as error:
-                log.error("%s. It will be tried again.", error)
+            ticker.tick()
 
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: engine.stopping.set())

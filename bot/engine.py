@@ -8,6 +8,7 @@ from importlib.metadata import version
 from threading import Event
 
 from bot import jobs, plan, site
+from bot.alerts import Alerts
 from bot.channels.channel import Channel
 from bot.clock import Clock
 from bot.collector import LONGEST_PAUSE, Collector
@@ -18,6 +19,7 @@ from bot.home import Home
 from bot.jobs import announce
 from bot.jobs.context import Context
 from bot.posts.desk import Desk
+from bot.reports.status import survey
 from scrapers.http import Client
 from storage import clubs, health, matches, public
 from storage.database import Database, StorageError
@@ -38,10 +40,17 @@ def user_agent(config: Config) -> str:
 
 class Engine:
     def __init__(
-        self, home: Home, config: Config, db: Database, client: Client, clock: Clock, channels: Sequence[Channel] = ()
+        self,
+        home: Home,
+        config: Config,
+        db: Database,
+        client: Client,
+        clock: Clock,
+        channels: Sequence[Channel] = (),
+        alerts: Alerts | None = None,
     ) -> None:
         self.home, self.config, self.db, self.client, self.clock = home, config, db, client, clock
-        self.channels, self.competitions = channels, followed(config)
+        self.channels, self.alerts, self.competitions = channels, alerts, followed(config)
         self.desk = Desk(config, home.templates, home.images, [each.name for each in channels], config.charts)
         self.desk.check()
         self.stopping = Event()
@@ -72,6 +81,8 @@ class Engine:
         if backfilled:
             for competition in self.competitions:
                 self._work(competition)
+        if self.alerts and not self.stopping.is_set():
+            self.alerts.watch(self.db, survey(self.db, self.config, self.home.path, self.clock()), self.clock())
         self.publish()
         return more
 

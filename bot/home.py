@@ -21,6 +21,7 @@ class Home:
         self.images = self.site / "images"
         self.templates = self.path / "templates"
         self.private = self.path / "private"
+        self.working = self.private / "working.duckdb"
         self.archive = self.private / "answers"
         self.scratch_marker = self.private / "scratch"
 
@@ -54,7 +55,7 @@ class Home:
                 f"Another tipsheet is already running in {self.path}. Stop it first, or choose another --home."
             ) from None
         try:
-            with open_working(self.private / "working.duckdb", self.public) as db:
+            with open_working(self.working, self.public) as db:
                 yield db
         finally:
             lock.release()

@@ -23,11 +23,20 @@ class StorageError(TipsheetError):
 class Database:
     def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         """Open a file, or with no path an empty database in memory."""
+        self._path, self._read_only = path, read_only
+        self._connect()
+
+    def reopen(self) -> None:
+        """After some failed writes, DuckDB refuses all work until it is opened again."""
+        self.connection.close()
+        self._connect()
+
+    def _connect(self) -> None:
         offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
         try:
-            self.connection = duckdb.connect(path or ":memory:", read_only=read_only, config=offline)
+            self.connection = duckdb.connect(self._path or ":memory:", read_only=self._read_only, config=offline)
         except duckdb.Error as error:
-            raise StorageError(f"Cannot open {path}: {error}") from error
+            raise StorageError(f"Cannot open {self._path}: {error}") from error
         self.connection.execute("SET TimeZone = 'UTC'")
         self._shapes: dict[str, str] = {}
         self._remembered: dict[str, dict[object, list[Any]]] = {}
@@ -45,7 +54,7 @@ class Database:
                 del self._remembered[table]
         try:
             return self.connection.execute(sql, parameters).fetchall()
-        except duckdb.IOException as error:
+        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
             raise StorageError(f"Cannot use the database: {error}") from error
 
     def value(self, sql: str, *parameters: object) -> Any:

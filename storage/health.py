@@ -68,3 +68,21 @@ def health_of(db: Database, name: str) -> Health:
 def save_health(db: Database, health: Health) -> None:
     with db.transaction():
         db.insert("health", [as_row(health)], replace=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    subject: str
+    since: datetime
+    told_at: datetime | None = None
+
+
+def troubles(db: Database) -> dict[str, Trouble]:
+    return {trouble.subject: trouble for trouble in db.load(Trouble, "FROM store.troubles")}
+
+
+def save_troubles(db: Database, current: dict[str, Trouble]) -> None:
+    if current != troubles(db):
+        with db.transaction():
+            db.run("DELETE FROM store.troubles")
+            db.insert("troubles", map(as_row, current.values()))

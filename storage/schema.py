@@ -36,6 +36,13 @@ def version(db: Database, catalog: str | None = None) -> int:
     return found
 
 
+def published_version(public: Path) -> int:
+    with Database(public, read_only=True) as db:
+        if found := version(db):
+            return found
+    raise StorageError(f"{public} was not written by tipsheet. Move it away, or choose another --home.")
+
+
 def stored_tables(db: Database) -> list[str]:
     where = "database_name = current_database() AND schema_name = 'store'"
     return [name for (name,) in db.run(f"SELECT table_name FROM duckdb_tables() WHERE {where}")]
@@ -53,10 +60,7 @@ def _migrate(db: Database, target: int) -> None:
 
 def _recover(db: Database, public: Path) -> None:
     """Without this, losing the working file would publish an empty record over the only other copy."""
-    with Database(public, read_only=True) as old:
-        old_version = version(old)
-    if not old_version:
-        raise StorageError(f"{public} was not written by tipsheet. Move it away, or choose another --home.")
+    old_version = published_version(public)
     db.run(f"ATTACH {literal(public)} AS recovered (READ_ONLY)")
     with db.transaction():
         _migrate(db, old_version)

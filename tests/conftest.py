@@ -17,7 +17,8 @@ def environment(monkeypatch, tmp_path):
     monkeypatch.setenv("TIPSHEET_HOME", str(tmp_path / "home"))
     for variable in (*x.KEYS, *mastodon.KEYS, *bluesky.KEYS):
         monkeypatch.setenv(variable, f"secret-{variable.lower()}")
-    monkeypatch.delenv("DISCORD_WEBHOOK_URL", raising=False)
+    for variable in ("DISCORD_WEBHOOK_URL", "ALERTS_WEBHOOK_URL"):
+        monkeypatch.delenv(variable, raising=False)
 
 
 @pytest.fixture

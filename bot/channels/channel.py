@@ -92,7 +92,7 @@ class Channel(ABC):
     def secrets(self, *variables: str) -> list[str]:
         values = [os.environ.get(variable, "").strip() for variable in variables]
         if missing := [variable for variable, value in zip(variables, values, strict=True) if not value]:
-            raise ConfigError(f"channels.{self.name} is on, but the environment lacks {', '.join(missing)}")
+            raise ConfigError(f"`{self.name}` is on in config.yaml, but the environment lacks {', '.join(missing)}")
         if odd := [
             variable for variable, value in zip(variables, values, strict=True) if not re.fullmatch("[ -~]+", value)
         ]:

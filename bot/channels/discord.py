@@ -13,7 +13,7 @@ MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[-#]", re.MULTILINE)
 
 
 class Discord(Channel):
-    name = "discord"
+    name, variable = "discord", KEYS[0]
 
     def __init__(self, settings: ChannelConfig) -> None:
         super().__init__(settings)
@@ -21,7 +21,7 @@ class Discord(Channel):
 
     @property
     def address(self) -> str:  # type: ignore[override]
-        return self.secrets(*KEYS)[0]
+        return self.secrets(self.variable)[0]
 
     def fits(self, text: str) -> bool:
         return len(text.encode("utf-16-le")) // 2 <= LIMIT

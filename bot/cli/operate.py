@@ -16,6 +16,7 @@ from bot.clock import clock_from
 def run(options: Options, once: bool) -> None:
     """Fetch, tip and post, until stopped."""
     from bot import channels, competitions, daemon
+    from bot.alerts import Alerts
     from bot.engine import Engine, user_agent
     from scrapers.http import Archive, Client, is_loopback
 
@@ -23,13 +24,14 @@ def run(options: Options, once: bool) -> None:
     following = ", ".join(competition.key for competition in competitions.followed(config))
     if options.now and not options.mirror:
         raise click.UsageError("run takes --now only with --mirror, so that a real record cannot be backdated.")
-    outlets = channels.configured(config)
-    if options.now and (real := [outlet.name for outlet in outlets if not is_loopback(outlet.address)]):
+    outlets, alerts = channels.configured(config), Alerts.configured(config)
+    addresses = {outlet.name: outlet.address for outlet in (*outlets, *([alerts.webhook] if alerts else []))}
+    if options.now and (real := [name for name, address in addresses.items() if not is_loopback(address)]):
         raise click.UsageError(f"run takes --now only when every channel is on loopback, and {real[0]} is not.")
     clock = clock_from(options.now, running=not once)
     with home.writing() as db:
         client = Client(user_agent(config), Archive(home.archive), clock, options.mirror)
-        engine = Engine(home, config, db, client, clock, outlets)
+        engine = Engine(home, config, db, client, clock, outlets, alerts)
         if once:
             daemon.run_once(engine)
         else:
@@ -77,6 +79,6 @@ def status(options: Options) -> None:
     from bot.reports.status import describe, survey
 
     with options.public() as db:
-        items = survey(db, options.config, options.clock())
+        items = survey(db, options.config, options.home.path, options.clock())
     click.echo("\n".join([f"home: {options.home.path}", *map(describe, items)]))
     sys.exit(int(any(item.troubles for item in items)))

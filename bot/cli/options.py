@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -83,7 +84,8 @@ class _Commands(click.Group):
 
 class _Log(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(self.format(record), file=sys.stderr)  # looked up each time, so that lines pass above a progress bar
+        with suppress(OSError):  # a log on a full disk must not stop the work
+            print(self.format(record), file=sys.stderr)  # looked up each time, so that lines pass above a progress bar
 
 
 def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime | None:

@@ -51,12 +51,12 @@ def preview(options: Options, comp: str | None) -> None:
 def check(options: Options, name: str | None) -> None:
     """Check each channel's keys, without posting."""
     from bot import channels
+    from bot.alerts import Alerts
 
-    chosen = [
-        each
-        for each in channels.configured(options.config, with_keys=False)
-        if (name or each.name).lower() == each.name
-    ]
+    every = channels.configured(options.config, with_keys=False)
+    if alerts := Alerts.configured(options.config):
+        every.append(alerts.webhook)
+    chosen = [each for each in every if (name or each.name).lower() == each.name]
     if not chosen:
         raise TipsheetError(f"config.yaml has no channel{f' called {name}' if name else 's'}.")
     failed = False

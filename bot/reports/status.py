@@ -1,8 +1,10 @@
 """What `status` shows: for each source, competition and channel, its last success, its trouble and what is next."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from bot import plan
 from bot.clock import stamp
@@ -15,6 +17,7 @@ from storage.records import Match
 
 LATE = timedelta(hours=25)  # longer than between daily runs from cron
 RECENT = timedelta(days=7)
+LEAST_FREE = 200 * 10**6  # bytes; publishing needs room for a second copy of the database
 MANY_RESULTS = 5  # missing at once, which points to the source and not to a postponement
 WRITTEN_OFF = 12  # failures after which one match's page is no longer an emergency
 
@@ -29,7 +32,7 @@ class Item:
     notes: list[str] = field(default_factory=list)
 
 
-def survey(db: Database, config: Config, now: datetime) -> list[Item]:
+def survey(db: Database, config: Config, home: Path, now: datetime) -> list[Item]:
     competitions = followed(config)
     wants = {each.key: plan.everything(db, each, now) for each in competitions}
     every = [want for listed in wants.values() for want in listed]
@@ -39,7 +42,14 @@ def survey(db: Database, config: Config, now: datetime) -> list[Item]:
         if item.name == "squiggle" and not config.contact:
             item.notes.append("Squiggle asks for a way to reach you: set `contact` in config.yaml.")
     items += [_competition(db, each, wants[each.key], now) for each in competitions]
-    return items + [_channel(db, name, now) for name in config.channels_on]
+    items += [_channel(db, name, now) for name in config.channels_on]
+    if "alerts" in config.model_fields_set:
+        state = health.health_of(db, "alerts")
+        items.append(Item("channel", "alerts", state.succeeded_at, "watch", [state.error] if state.error else []))
+    if (free := shutil.disk_usage(home).free) < LEAST_FREE:
+        advice = f"Only {free // 10**6} MB is free. Make room: when the disk is full, nothing is stored or posted."
+        items.append(Item("disk", str(home), now, "make room", [advice]))
+    return items
 
 
 def _source(db: Database, name: str, wants: Sequence[Want], now: datetime) -> Item:

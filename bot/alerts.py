@@ -1,0 +1,71 @@
+"""Telling the operator, on a webhook of their own, what has stayed in trouble and when it is mended."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from bot.channels.channel import ChannelError, Part
+from bot.channels.discord import Discord
+from bot.clock import stamp
+from bot.config import ChannelConfig, Config
+from bot.reports.status import Item
+from storage import health
+from storage.database import Database
+from storage.health import Health, Trouble
+
+log = logging.getLogger("tipsheet")
+REMINDER = timedelta(days=7)
+LONGEST_PAUSE = timedelta(hours=1)
+
+
+class Webhook(Discord):
+    name, variable = "alerts", "ALERTS_WEBHOOK_URL"
+
+
+@dataclass
+class Alerts:
+    webhook: Webhook
+    patience: timedelta
+
+    @classmethod
+    def configured(cls, config: Config) -> "Alerts | None":
+        if "alerts" not in config.model_fields_set:
+            return None
+        return cls(Webhook(ChannelConfig()), timedelta(hours=config.alerts.after_hours))
+
+    def watch(self, db: Database, items: Sequence[Item], now: datetime) -> None:
+        """An alert is marked as told only once it is sent: twice is better than never."""
+        known = health.troubles(db)
+        broken = {f"{item.kind} {item.name}": item.troubles for item in items if item.troubles}
+        broken.pop(f"channel {self.webhook.name}", None)
+        current = {subject: known.get(subject, Trouble(subject, now)) for subject in broken}
+        mended = {subject: old for subject, old in known.items() if old.told_at and subject not in broken}
+        due = [trouble for trouble in current.values() if self._is_due(trouble, now)]
+        lines = [f"{each.subject}, since {stamp(each.since)}: {' '.join(broken[each.subject])}" for each in due]
+        lines += [f"{subject} is ok again." for subject in mended]
+        if lines and self._told(db, lines, now):
+            current |= {trouble.subject: replace(trouble, told_at=now) for trouble in due}
+        else:
+            current |= mended
+        health.save_troubles(db, current)
+
+    def tell(self, lines: Sequence[str], now: datetime) -> None:
+        for text in self.webhook.split("\n".join(["tipsheet: alert", *lines])):
+            self.webhook.send(Part(text, 0, now))
+
+    def _is_due(self, trouble: Trouble, now: datetime) -> bool:
+        return now - trouble.told_at >= REMINDER if trouble.told_at else now - trouble.since >= self.patience
+
+    def _told(self, db: Database, lines: Sequence[str], now: datetime) -> bool:
+        state = health.health_of(db, self.webhook.name)
+        if state.paused(now):
+            return False
+        try:
+            self.tell(lines, now)
+        except ChannelError as error:
+            log.warning("alerts: %s. It will be tried again.", error)
+            health.save_health(db, state.failed(str(error), now, LONGEST_PAUSE, error.pause))
+            return False
+        health.save_health(db, Health(state.name, succeeded_at=now))
+        return True
