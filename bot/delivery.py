@@ -19,6 +19,8 @@ from storage.records import Match
 
 log = logging.getLogger("tipsheet")
 LONGEST_PAUSE = timedelta(minutes=30)
+REFUSALS = (400, 403, 404, 413, 415, 422)  # trying the same thing again will not help
+TRIES_WITH_PICTURES = 4
 
 Rewrite = Callable[[Delivery, list[Match]], str | None]  # a post of tips with only these matches
 
@@ -76,33 +78,72 @@ class _Courier:
     def _advance(self, delivery: Delivery) -> Delivery:
         """Settle an unclear part, drop what is too late, or send the next part."""
         if delivery.unclear:
-            try:
-                with self._waiting():
-                    found = self.channel.find(self._part(delivery))
-            except CannotTell:
-                found = UNCONFIRMED  # a gap is better than a post twice
+            found = self._find(delivery)
             return delivery.after_sending(found) if found else replace(delivery, unclear=False)
         now, season = self.clock(), matches.load(self.db, delivery.competition, delivery.season, delivery.season)
-        still_open = [match for match in season if match.match_id in delivery.tipped and match.open_at(now)]
-        overtaken = len(still_open) < len(delivery.tipped)
-        if overtaken and still_open and not delivery.sent_ids and (shorter := self.rewrite(delivery, still_open)):
-            return replace(delivery, text=shorter, parts=[], images=[], tipped=[m.match_id for m in still_open])
+        listed = [match for match in season if match.match_id in delivery.tipped]
+        overtaken = sum(match.open_at(now) for match in listed) < len(delivery.tipped)
+        if overtaken and (shorter := self._without_started(delivery, listed)):
+            return shorter
         if overtaken or now >= delivery.expires_at:
             return replace(delivery, status="expired", error=delivery.error or "the bot was not running in time")
         if not delivery.parts:
             with self._waiting():
                 self.channel.ask_limits()
-            return self._within_budget(replace(delivery, parts=self.channel.split(delivery.text)))
-        self._save(replace(delivery, unclear=True))  # in case this process dies before it hears back
+            return replace(delivery, parts=self.channel.split(delivery.text))
         part = self._part(delivery)
-        with self._waiting():
-            return delivery.after_sending(self.channel.send(part))
+        if not self._affords(self.channel.price(len(delivery.parts) - len(delivery.sent_ids), len(part.images))):
+            return replace(
+                delivery, status="capped", error=f"it would pass monthly_cap, ${self.channel.monthly_cap:.2f}"
+            )
+        return self._send(delivery, part)
 
-    def _within_budget(self, delivery: Delivery) -> Delivery:
-        cap, price = self.channel.monthly_cap, self.channel.price(len(delivery.parts), len(self._part(delivery).images))
-        if price and outbox.spent_this_month(self.db, self.channel.name, self.clock()) + price > cap + 1e-9:
-            return replace(delivery, status="capped", error=f"it would pass monthly_cap, ${cap:.2f}")
-        return delivery
+    def _send(self, delivery: Delivery, part: Part) -> Delivery:
+        self._save(replace(delivery, unclear=True))  # in case this process dies before it hears back
+        try:
+            with self._waiting():
+                return delivery.after_sending(self.channel.send(part))
+        except ChannelError as error:
+            refused = isinstance(error, Rejected) or error.status in REFUSALS
+            lasting = health_of(self.db, self.channel.name).failures >= TRIES_WITH_PICTURES
+            if part.images and not error.unclear and (refused or lasting):
+                log.warning("%s: %s. The post will be tried without its pictures.", self.channel.name, error)
+                return replace(delivery, images=[])
+            raise
+
+    def _find(self, delivery: Delivery) -> str | None:
+        """Where it cannot be known, a gap is better than a post twice, or than holding up all that follow."""
+        if not self._affords(self.channel.price_of_finding + self.channel.price(1, 0)):
+            return UNCONFIRMED
+        part = self._part(delivery)
+        try:
+            with self._waiting():
+                return self.channel.find(part)
+        except ChannelError as error:
+            if isinstance(error, CannotTell) or error.status in REFUSALS or self.clock() >= delivery.expires_at:
+                return UNCONFIRMED
+            raise
+
+    def _without_started(self, delivery: Delivery, listed: list[Match]) -> Delivery | None:
+        """A post is written afresh; the rest of a thread loses the lines that name those clubs."""
+        if not (still_open := [match for match in listed if match.open_at(self.clock())]):
+            return None
+        kept, sent = replace(delivery, tipped=[match.match_id for match in still_open]), len(delivery.sent_ids)
+        if not sent:
+            text = self.rewrite(delivery, still_open)
+            return replace(kept, text=text, parts=[], images=[]) if text else None
+        if len(listed) < len(delivery.tipped):  # one has been withdrawn, and its clubs are unknown
+            return None
+        names = [self.channel.inert(str(c)) for m in listed if m not in still_open for c in (m.home, m.away)]
+        rest = (
+            [line for line in part.split("\n") if not any(n in line for n in names)] for part in delivery.parts[sent:]
+        )
+        unsent = ["\n".join(lines) for lines in rest if len(lines) > 1]
+        return replace(kept, parts=delivery.parts[:sent] + unsent) if unsent else None
+
+    def _affords(self, price: float) -> bool:
+        spent = outbox.spent_this_month(self.db, self.channel.name, self.clock())
+        return not price or spent + price <= self.channel.monthly_cap + 1e-9
 
     def _part(self, delivery: Delivery) -> Part:
         """Images go with the first."""
@@ -115,7 +156,7 @@ class _Courier:
 
     def _save(self, delivery: Delivery) -> Delivery:
         with self.db.transaction():
-            outbox.save(self.db, delivery)
+            outbox.save(self.db, replace(delivery, settled_at=None if delivery.status == "pending" else self.clock()))
             outbox.spend(self.db, self.channel.name, self.channel.spent, self.clock())
         self.channel.spent = 0.0
         return delivery

@@ -145,5 +145,7 @@ class Engine:
 def publish(home: Home, config: Config, db: Database, clock: Clock) -> None:
     """Bring the site and the public database up to date, if anything has changed."""
     if not (public.is_current(db, home.public) and site.index(home).exists()):
-        site.write(home, config, db, clock())
-        public.publish(db, home.public, home.private / "next.duckdb")
+        try:
+            site.write(home, config, db, clock())
+        finally:
+            public.publish(db, home.public, home.private / "next.duckdb")

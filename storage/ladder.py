@@ -27,6 +27,7 @@ class Prospect:
     position_low: int
     position_high: int
     positions: Sequence[float]
+    deducted: int
     zones: Mapping[str, float]  # a competition has some of ZONES
 
 
@@ -38,8 +39,10 @@ class Edition:
     model: str
 
 
-def has(db: Database, edition: Edition) -> bool:
-    return bool(db.value(f"SELECT count(*) FROM store.ladder_odds WHERE {SAME_ROUND}", *as_row(edition).values()))
+def deductions(db: Database, edition: Edition) -> dict[str, int] | None:
+    """Those that a stored table allows for. None if there is no such table."""
+    rows = db.run(f"SELECT team, deducted FROM store.ladder_odds WHERE {SAME_ROUND}", *as_row(edition).values())
+    return {team: points for team, points in rows if points} if rows else None
 
 
 def replace(db: Database, edition: Edition, prospects: Iterable[Prospect], simulations: int, now: datetime) -> None:

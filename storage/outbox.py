@@ -63,6 +63,7 @@ class Delivery:
     kind: str
     made_at: datetime
     expires_at: datetime
+    settled_at: datetime | None  # when it stopped being pending
 
     @property
     def trouble(self) -> str:

@@ -19,10 +19,16 @@ class ChannelError(TipsheetError):
     """The channel is not working. The post is tried again later."""
 
     def __init__(
-        self, message: str, *, unclear: bool = False, retry_at: datetime | None = None, pause: timedelta = timedelta(0)
+        self,
+        message: str,
+        *,
+        status: int = 0,
+        unclear: bool = False,
+        retry_at: datetime | None = None,
+        pause: timedelta = timedelta(0),
     ) -> None:
         super().__init__(message)
-        self.retry_at, self.pause = retry_at, pause
+        self.status, self.retry_at, self.pause = status, retry_at, pause
         self.unclear = unclear  # the post may have gone out all the same
 
 
@@ -55,6 +61,7 @@ class Channel(ABC):
     name: str
     address: str  # it may be a secret
     monthly_cap = 0.0  # dollars, for a channel that charges
+    price_of_finding = 0.0  # dollars, at most
     spent = 0.0  # dollars, since they were last written down
 
     def __init__(self, settings: ChannelConfig) -> None:

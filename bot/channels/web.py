@@ -43,12 +43,12 @@ def failure(response: requests.Response, *, posting: bool) -> ChannelError:
     status, headers = response.status_code, response.headers
     message = f"HTTP {status}" + (f": {ADVICE[status]}" if status in ADVICE else "")
     if posting and status in BAD_POST:
-        return Rejected(message)
+        return Rejected(message, status=status)
     reset, wait, retry_at = headers.get("x-rate-limit-reset", ""), headers.get("Retry-After", ""), None
     if status == 429 and (reset := reset or headers.get("ratelimit-reset", "")).isdecimal():
         retry_at = datetime.fromtimestamp(int(reset[:10]), UTC)
     pause = timedelta(seconds=int(wait[:9]) if wait.isdecimal() else 0)
-    return ChannelError(message, unclear=posting and status >= 500, retry_at=retry_at, pause=pause)
+    return ChannelError(message, status=status, unclear=posting and status >= 500, retry_at=retry_at, pause=pause)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import html
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,7 +19,7 @@ from bot.config import XConfig
 KEYS = ("X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_TOKEN_SECRET")
 LIMIT, LONGEST_ALT = 280, 1000
 NARROW = ((0, 4351), (8192, 8205), (8208, 8223), (8242, 8247))  # code points that count once; the rest count twice
-RECENT_POSTS = 20
+RECENT_POSTS, CLOCK_ERROR = 20, timedelta(hours=1)
 POST, ALT_TEXT, POST_READ, USER_READ = 0.015, 0.005, 0.001, 0.01  # dollars, in August 2026
 
 
@@ -35,6 +36,7 @@ class _Redirected(Session):
 
 class X(Channel):
     name = "x"
+    price_of_finding = USER_READ + RECENT_POSTS * POST_READ
 
     def __init__(self, settings: XConfig) -> None:
         super().__init__(settings)
@@ -67,7 +69,8 @@ class X(Channel):
 
     def find(self, part: Part) -> str | None:
         with self._errors(posting=False):
-            answer = self._client.get_users_tweets(self._account["id"], max_results=RECENT_POSTS, user_auth=True)
+            asked = {"max_results": RECENT_POSTS, "start_time": part.made_at - CLOCK_ERROR}  # each post read is charged
+            answer = self._client.get_users_tweets(self._account["id"], user_auth=True, **asked)
             posts = answer.get("data", [])
             self.spent += POST_READ * len(posts)
             # A post with an image comes back with a link to it.

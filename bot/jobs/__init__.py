@@ -20,7 +20,7 @@ class Job:
 
 BOOKKEEPING = (
     Job("mark", results.mark, (Change.RESULT, Change.CORRECTION, Change.FIXTURE)),
-    Job("rate", results.rate, (Change.ROUND, Change.CORRECTION)),
+    Job("rate", results.rate, (Change.ROUND, Change.CORRECTION, Change.STATISTICS)),
     Job("form", results.rank_players, (Change.STATISTICS, Change.ROUND)),
 )
 JOBS = (
@@ -31,7 +31,7 @@ JOBS = (
         (Change.RESULT, Change.CORRECTION, Change.FIXTURE, Change.STATISTICS, Change.TEAMS, Change.WEATHER),
         timed=True,
     ),
-    Job("simulate", simulate.store_odds, simulate.WAKES_ON),
+    Job("simulate", simulate.store_odds, simulate.WAKES_ON, timed=True),
     Job("bias", bias.refresh_when_due, bias.WAKES_ON, timed=True),
     Job("review", review.post_reviews, timed=True),
     Job("features", features.post_features, timed=True),

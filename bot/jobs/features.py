@@ -17,6 +17,7 @@ TURNS = {
     Kind.BEST_TEAM: (season.best_team, 6, 4),
     Kind.OFFICIATING: (season.officiating, 12, 11),
 }
+FOLLOWS_WITHIN = timedelta(hours=1)  # of the review, which leaves time for a retry
 SHELF_LIFE = timedelta(days=2)
 WRAP_WITHIN = timedelta(days=45)  # of the last match
 SURELY_OVER = timedelta(days=20)  # before the next season takes over
@@ -37,7 +38,7 @@ def post_features(context: Context, _: Sequence[Event]) -> None:
             getattr(wanted, kind)
             and latest.round > 0
             and latest.round % every == turn
-            and latest.made_at == context.now
+            and context.now - latest.made_at <= FOLLOWS_WITHIN
         )
         if (
             due

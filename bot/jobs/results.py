@@ -7,7 +7,7 @@ from bot.jobs.context import Context
 from bot.marking import marked
 from bot.players import PlayerForm
 from storage import matches, players, rounds, tips
-from storage.events import Event
+from storage.events import Change, Event
 
 
 def mark(context: Context, news: Sequence[Event]) -> None:
@@ -22,11 +22,13 @@ def mark(context: Context, news: Sequence[Event]) -> None:
     tips.replace_marks(db, affected, marks)
 
 
-def rate(context: Context, _: Sequence[Event]) -> None:
-    """Store each model's ratings under the latest round that is complete."""
+def rate(context: Context, news: Sequence[Event]) -> None:
+    """Store each model's ratings under the latest round that is complete, and again when its statistics come."""
     known = [match.as_of(context.now) for match in context.recent]
     if complete := rounds.complete_rounds(known):
         season, number = max(complete)
+        if all(event.kind == Change.STATISTICS and (event.season, event.round) != (season, number) for event in news):
+            return
         for model in model_names(context.competition):
             ratings = context.forecaster.ratings(model, season, context.now)
             tips.replace_ratings(context.db, context.competition.key, season, number, model, ratings, context.now)

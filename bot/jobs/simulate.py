@@ -1,5 +1,6 @@
 """Simulate the rest of the season before its first round and after each, and keep every round's table."""
 
+import logging
 from collections.abc import Sequence
 
 from bot.competitions import POSTED_MODEL
@@ -21,16 +22,18 @@ def store_odds(context: Context, news: Sequence[Event]) -> None:
     schedule = Schedule(db, competition, season, now)
     number = max((number for _, number in rounds.complete_rounds(schedule.listed)), default=None)
     edition = Edition(competition.key, season, number, POSTED_MODEL)
-    if ladder.has(db, edition) and not any(_outdates(event, edition) for event in news):
-        return
+    deducted = ladder.deductions(db, edition)
+    outdated = bool(news) if deducted is None else any(_outdates(event, edition) for event in news)
     try:
+        if not outdated and (deducted is None or deducted == schedule.deductions):
+            return
         schedule.check()
         matchups = Matchups(schedule, context.forecaster, context.forecaster.learnt(POSTED_MODEL, now))
         prospects = Prospects(scenario(matchups), competition.simulations)
     except CannotSimulate as reason:
         log.debug("%s", reason)
     except ConfigError as mistake:  # in the user's deductions, which must not hold up the tips
-        log.warning("%s", mistake)
+        log.log(logging.WARNING if news else logging.DEBUG, "%s", mistake)
     else:
         ladder.replace(db, edition, prospects.rows.values(), competition.simulations, now)
 

@@ -1,7 +1,8 @@
 """Turning facts into a post, with the user's own template if there is one."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,7 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, Pack
 from bot import wording
 from bot.config import Config, ConfigError
 from bot.pictures import Picture
+from storage.database import StorageError
 
 log = logging.getLogger("tipsheet")
 LONGEST_POST = 10_000
@@ -44,7 +46,9 @@ class Desk:
 
     def draw(self, draft: Draft) -> list[list[str]]:
         """Each picture's file name and alt text."""
-        return [[picture.save(self.images), picture.alt] for picture in draft.pictures()] if self.charts else []
+        with dispensable("its pictures"):
+            return [[picture.save(self.images), picture.alt] for picture in draft.pictures()] if self.charts else []
+        return []
 
     def check(self) -> None:
         """Refuse a template that is misnamed or cannot be read."""
@@ -61,6 +65,17 @@ class Desk:
     def _own(self) -> Environment:
         own = FileSystemLoader(self.templates, encoding="utf-8-sig")
         return _environment(ChoiceLoader([own, PackageLoader("bot", "templates/posts")]))
+
+
+@contextmanager
+def dispensable(what: str) -> Iterator[None]:
+    """A fault in an ornament must not cost the post."""
+    try:
+        yield
+    except (StorageError, OSError):
+        raise
+    except Exception:
+        log.exception("A post goes without %s", what)
 
 
 def _environment(loader: BaseLoader) -> Environment:

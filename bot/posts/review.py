@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot import pictures, wording
+from bot.forecasting import model_names
 from bot.marking import Marked, record_of
 from bot.posts.desk import Draft
 from bot.posts.tips import described
@@ -51,6 +52,7 @@ def wrap(asked: Question, season: Sequence[Marked]) -> Draft:
                 "first_chance": chance,
                 "round": editions[0][0],
             }
+            break
     return Draft(Kind.WRAP, facts, lambda: [pictures.calibration(competition, year, season)])
 
 
@@ -79,7 +81,12 @@ def _place(asked: Question, season: Sequence[Marked]) -> dict[str, Any] | None:
     names = [name for _, name, matches, *_ in table.rows if matches == len(season) and name != EARLY_MARKET]
     if asked.model not in names or len(names) < FEWEST_FOR_A_PLACE:
         return None
-    return {"rank": names.index(asked.model) + 1, "of": len(names), "leader": names[0].removesuffix(" (Squiggle)")}
+    return {
+        "rank": names.index(asked.model) + 1,
+        "of": len(names),
+        "leader": names[0].removesuffix(" (Squiggle)"),
+        "only_ours": set(names) <= set(model_names(asked.competition)),
+    }
 
 
 def _rating_movers(asked: Question, match: Match) -> list[dict[str, Any]]:

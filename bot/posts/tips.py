@@ -8,7 +8,7 @@ import numpy as np
 
 from bot import pictures, wording
 from bot.marking import chances_right
-from bot.posts.desk import Draft
+from bot.posts.desk import Draft, dispensable
 from bot.posts.season import simulation
 from bot.reports import scorecard
 from bot.reports.ladder import percent
@@ -26,7 +26,7 @@ FEWEST_IN_A_PACK = 3
 def draft(asked: Question, kind: Kind, matches: Sequence[Match], tips: Sequence[Tip]) -> Draft:
     competition, chances = asked.competition, chances_right(asked.competition.sport, tips)
     whole_round = kind == Kind.TIPS and len(tips) > 1
-    facts = {
+    facts: dict[str, Any] = {
         "round": wording.round_title(competition, matches),
         "day": f"{matches[0].kickoff.astimezone(competition.league.zone):%A %d %B}".replace(" 0", " "),
         "now": f"{asked.now.astimezone(competition.league.zone):%a %H:%M}",
@@ -34,9 +34,13 @@ def draft(asked: Question, kind: Kind, matches: Sequence[Match], tips: Sequence[
         "expected": sum(chances),
         "exact_scores": sum(tip.p_score or 0 for tip in tips),
         "clean_sweep": prod(chances),
-        "big_match": _big_match(asked, matches) if whole_round else None,
-        "difference": _difference(asked, matches, tips) if kind != Kind.UPDATE else None,
+        "big_match": None,
+        "difference": None,
     }
+    with dispensable("its match of the round"):
+        facts["big_match"] = _big_match(asked, matches) if whole_round else None
+    with dispensable("its difference from the others"):
+        facts["difference"] = _difference(asked, matches, tips) if kind != Kind.UPDATE else None
     return Draft(kind, facts, lambda: [pictures.tips_card(competition, matches, tips)] * whole_round)
 
 

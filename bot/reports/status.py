@@ -133,7 +133,7 @@ def _channel(db: Database, name: str, now: datetime) -> Item:
         item.next = f"send {len(pending)} waiting at {stamp(max(now, state.paused_until or now))}"
         item.troubles += [state.error] if state.error else []
     for lost in outbox.deliveries(db, name, *outbox.LOST):
-        if lost.expires_at > now - RECENT:
+        if (lost.settled_at or lost.expires_at) > now - RECENT:
             mended = state.succeeded_at is not None and state.succeeded_at > lost.made_at and lost.status != "capped"
             (item.notes if mended else item.troubles).append(lost.trouble)
     if spent := outbox.spent_this_month(db, name, now):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from bot.seasons.matchups import Matchups
 from bot.seasons.schedule import Schedule
 from bot.seasons.series import Series
@@ -75,6 +77,7 @@ class Prospects:
             outlook.mean_position,
             *outlook.position_range.T,
             outlook.positions,
+            np.array([self.scenario.schedule.deductions.get(club, 0) for club in clubs]),
         )
         zones = self.zones.items()
         chances = [{name: outlook.chance(club, zone).value for name, zone in zones} for club in range(len(clubs))]

@@ -20,6 +20,7 @@ from storage.records import Match
 from storage.tips import Tip
 
 PLAYERS_SHOWN = 50
+BY_LUCK = "One interval in ten leaves out zero by luck. Only a team marked * stands out."
 
 
 @dataclass(frozen=True)
@@ -179,7 +180,8 @@ class SeasonSite:
         note = "The season is over." if final else f"Simulated {moment}. Final points is a 90% range."
         drawn = [] if final else [pictures.positions(self.competition, self.year, prospects)]
         drawn += pictures.odds(self.competition, self.year, editions)
-        return Page([Table(columns, rows, notes=[note])], drawn)
+        deducted = ", ".join(f"{row.team} {row.deducted}" for row in prospects if row.deducted)
+        return Page([Table(columns, rows, notes=[note, *[f"Points deducted: {deducted}."] * bool(deducted)])], drawn)
 
     def _ratings(self) -> Page | None:
         if not (stored := tips.rating_history(self.db, self.competition.key, self.year, POSTED_MODEL)):
@@ -212,11 +214,15 @@ class SeasonSite:
                 [r for r in teams if (r.measure, r.side) == (measure, "all")],
             )
             rows = [
-                [row.team, row.observed, *bias_wording.changes(row.estimate, row.low, row.high, sign)]
+                [
+                    row.team + " *" * row.stands_out,
+                    row.observed,
+                    *bias_wording.changes(row.estimate, row.low, row.high, sign),
+                ]
                 for row in sorted(listed, key=lambda row: row.team)  # not ranked: somebody always comes top
             ]
             title = bias_wording.DECISIONS[measure][0].capitalize()
-            tables.append(Table(("Team", "Count", "Against their play", "90% interval"), rows, title))
+            tables.append(Table(("Team", "Count", "Compared with their play", "90% interval"), rows, title, [BY_LUCK]))
         return Page(tables, notes=bias_wording.summary(teams, effects)) if teams else None
 
     def _record(self) -> Page | None:

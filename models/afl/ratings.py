@@ -25,6 +25,7 @@ PRIOR_WEIGHTS = np.array([0.3, 0.65, 0.17, 0.5, 4.0, *[0.0] * len(STATS), 0.3])
 LEAST_SCALES = np.array([5.0, 5.0, 5.0, 0.5, 0.5, *[0.3] * len(STATS), 2.0])
 PRIOR_GAMES, SEASON_KEPT = 800.0, 0.9
 MOST_FOR_PLAYERS = 40.0  # points
+LAST_SIDE_HOLDS, LAST_SIDE_FADES = 10.0, 21.0  # days
 GAME_KEPT = 0.98  # of a player's past, with each game
 PSEUDO_GAMES, NEWCOMER_SHARE = 8.0, 0.5  # a player starts with this many games at this share of the average
 
@@ -81,6 +82,7 @@ class Ratings(Model):
             these, weights = fixtures[rows], self.weights.to_date()
             margins, totals = self._filters_at(season, these.day.min())
             _, features = self._features(margins, these, *self.sides.expected(these))
+            features[:, PLAYERS] *= self._trust_in_sides(these)[:, None]
             ground, players = self._ground(these) @ weights[GROUND], features[:, PLAYERS] @ weights[PLAYERS]
             # A side of debutants is far outside what the weights were fitted on.
             reasons[:, rows] = (
@@ -128,6 +130,13 @@ class Ratings(Model):
         brought = HOME_LESS_AWAY @ parts.over_side(values[..., :-1], places)
         features[:, PLAYERS] = (brought - features[:, PLAYERS]) * known.all(axis=1, keepdims=True)
         return design, features
+
+    def _trust_in_sides(self, fixtures: Fixtures) -> Floats:
+        """The last side says less of a distant match, and nothing of an imagined one. The usual side takes over."""
+        if "places" not in fixtures.details:
+            return np.zeros(len(fixtures))
+        faded = np.exp(-np.maximum(fixtures.day - self.margins.day - LAST_SIDE_HOLDS, 0) / LAST_SIDE_FADES)
+        return np.where(parts.has_side(fixtures.details["places"]).any(axis=1), 1.0, faded)
 
     def _ground(self, fixtures: Fixtures) -> Floats:
         return np.column_stack([np.ones(len(fixtures)), self.familiarity.edge(fixtures)])

@@ -10,6 +10,7 @@ SELECT
     team,
     played,  -- Matches played so far, finals aside
     points,  -- Points so far, after deductions
+    deducted,  -- Points taken from it by a ruling
     mean_points,  -- The mean of its final points
     points_low,  -- The 5th percentile of its final points
     points_high,  -- The 95th percentile of its final points

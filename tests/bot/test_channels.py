@@ -199,3 +199,45 @@ def test_every_part_fits_and_no_line_is_lost_or_split(seed):
         parts = unconnected()[name].split("\n".join(["League, Round 1: tips", *lines]))
         assert all(len(part) + (part.count("漢") + part.count("⚽")) * (name == "x") <= limit for part in parts)
         assert [line for part in parts for line in part.split("\n")[1:]] == lines
+
+
+def test_a_post_that_cannot_be_looked_for_does_not_hold_up_the_next(bot, footy, web, monkeypatch):
+    connect(bot, monkeypatch, "mastodon")
+    web.posting_faults["mastodon"] = [502]
+    web.pages["mastodon/api/v1/accounts/7/statuses?limit=40"] = (403, {}, b"{}")
+    bot.run("2024-03-22T00:00", exits=1)
+    bot.run("2024-03-22T00:05", exits=1)
+    bot.run("2024-03-25")
+    assert statuses(bot) == ["unconfirmed", "sent"]
+
+
+def test_retries_cannot_spend_past_the_cap(bot, footy, web, monkeypatch):
+    connect(bot, monkeypatch, "x", monthly_cap=0.08, charts=True)
+    web.posting_faults["x"] = [503] * 100
+    for hour in range(6):
+        bot.run(f"2024-03-22T0{hour}:00", exits=int(hour < 5))
+    assert 0 < bot.value("SELECT sum(dollars) FROM store.spending") <= 0.08
+
+
+def test_a_refused_picture_does_not_hold_back_the_text(bot, footy, web, monkeypatch):
+    connect(bot, monkeypatch, "x", charts=True)
+    web.pages["x/2/media/upload"] = (403, {}, b"{}")
+    assert "without its pictures" in bot.run("2024-03-22")
+    assert [(post["text"], post["alts"]) for post in web.channels["x"].posts] == [(bot.text("tips"), [])]
+
+
+def test_a_broken_thread_goes_on_without_the_matches_that_have_started(bot, footy, web):
+    footy.add_round(1, "03-22", "03-22", "03-24", clubs=[f"{name} United" for name in LONG_NAMES])
+    web.posting_faults["x"] = [None, 429]
+    bot.run("2024-03-22T08:00", exits=1)
+    bot.run("2024-03-22T09:00")
+    later = [line for post in web.channels["x"].posts[1:] for line in post["text"].split("\n")[1:]]
+    assert [line[:3] for line in later] == ["Sun"]
+    assert statuses(bot) == ["sent"]
+
+
+def test_a_post_that_is_dropped_after_weeks_away_is_reported(bot, footy, web):
+    web.posting_faults["x"] = [429]
+    bot.run("2024-03-22", exits=1)
+    bot.run("2024-04-20", exits=1)
+    assert "was not sent (expired)" in bot("status", exits=1)

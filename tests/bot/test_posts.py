@@ -21,6 +21,7 @@ def test_a_review_names_the_best_call_and_the_worst_miss_and_copes_with_a_draw(b
     assert lines[1].startswith("Round: 2 of 3 right")
     assert lines[2].startswith("Best call: Bunyips beat Yowies by 20. We said ")
     assert lines[3].startswith("Worst miss: Hoop Snakes beat Drop Bears by 30. We had Drop Bears at ")
+    assert " of our 3 models on bits" in lines[4]
 
 
 def test_tips_say_where_we_differ_from_the_pack(bot, footy, web):
@@ -77,3 +78,11 @@ def test_replay_writes_a_season_apart_sends_nothing_and_cannot_see_ahead(bot, we
     assert "none of this was posted" in (bot.home / "site" / "index.html").read_text(encoding="utf-8")
     bot.home = real
     assert "No results of Premier League 1999–00" in bot("replay", "epl", 1999, exits=1)
+
+
+def test_a_fault_in_an_ornament_does_not_cost_the_post(bot, footy, monkeypatch):
+    bot.configure({"afl": {"history_from": 2024}}, sources=RESULTS_ONLY, charts=True)
+    for name in ("bot.pictures.tips_card", "bot.posts.tips._big_match"):
+        monkeypatch.setattr(name, lambda *_: 1 / 0)
+    assert bot.run("2024-03-22").count("A post goes without") == 2
+    assert bot.posts() == [("tips", 1)]

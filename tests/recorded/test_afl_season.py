@@ -22,6 +22,7 @@ def test_2018_from_an_empty_home(bot, web):
     assert sorted(scheduled) == [(kind, number) for kind in ("review", "tips") for number in range(1, 28)]
     assert bot.sql("SELECT DISTINCT season FROM posts") == [(2018,)]
     assert bot.text("review").startswith("AFL 2018, Grand Final: review")
+    assert "The premiership goes to West Coast." in bot.text("wrap")
     assert bot.value("SELECT count(DISTINCT round) FROM ratings WHERE season = 2018") == 27
     assert_x_has_each_post_once(bot)
 
