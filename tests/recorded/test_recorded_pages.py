@@ -14,7 +14,7 @@ from scrapers import afltables, football_data, openfootball, premier_league, squ
 from scrapers.source import Absent
 from storage.records import AFL_STATS, BadData
 from tests.samples import report
-from tests.scrapers.test_parsers import PARSERS
+from tests.scrapers.test_parsers import PARSERS, readings_of_damaged
 
 EPL = competition(Config(), "epl").league
 LEAGUE_API = "sdp-prem-prod.premier-league-prod.pulselive.com/api"
@@ -113,6 +113,27 @@ def test_a_block_page_is_refused_by_every_parser(recordings):
     for parse, _ in PARSERS.values():
         with pytest.raises(BadData):
             parse((recordings / "_faults/bot_protection_page.html").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [
+        ("squiggle", "api.squiggle.com.au/q_games_year_2024.json"),
+        ("afltables", "afltables.com/afl/stats/games/2018/*.html"),
+        ("results", "**/mmz4281/2425/E0.csv"),
+        ("matches", f"{LEAGUE_API}/v2/matches/season-2024/*.json"),
+        ("stats", f"{LEAGUE_API}/v3/matches/*/stats.json"),
+        ("openfootball", f"{OPENFOOTBALL}/2024-25/en.1.json"),
+    ],
+)
+def test_a_damaged_recording_is_refused_or_read_as_a_possible_match(recordings, name, pattern):
+    content = min(recordings.glob(pattern)).read_bytes()
+    read = [each for reports in readings_of_damaged(PARSERS[name][0], content, 40) for each in reports]
+    assert read
+    for each in read:
+        assert all(0 <= score < 300 for score in (each.home_score, each.away_score) if score is not None)
+        assert each.home != each.away or each.home is None
+        assert 0 <= each.kickoff.year - each.season <= 1
 
 
 def test_the_recorded_postponement_and_the_long_matchweek(recordings):

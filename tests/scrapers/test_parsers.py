@@ -63,19 +63,18 @@ def test_an_unreadable_answer_is_refused(name, content):
         PARSERS[name][0](content)
 
 
+def readings_of_damaged(parse, content, count):
+    """What is read from each damaged copy that is not refused."""
+    chance = random.Random(len(content))
+    for _ in range(count):
+        start, inserted = chance.randrange(len(content)), chance.choice([b"", b"9", b'"', b"-", b"null", b",", b"<"])
+        with suppress(BadData, Absent):
+            yield parse(content[:start] + inserted + content[start + chance.randrange(4) :])
+
+
 @pytest.mark.parametrize("name", PARSERS)
 def test_damage_never_crashes_a_parser(name):
-    (parse, content), chance, read = PARSERS[name], random.Random(name), 0
-    for _ in range(300):
-        start = chance.randrange(len(content))
-        damaged = (
-            content[:start]
-            + chance.choice([b"", b"9", b'"', b"-", b"null", b",", b"<"])
-            + content[start + chance.randrange(4) :]
-        )
-        with suppress(BadData, Absent):
-            read += bool(parse(damaged))
-    assert 0 < read < 300
+    assert 0 < sum(map(bool, readings_of_damaged(*PARSERS[name], 300))) < 300
 
 
 def test_squiggle_gives_a_result_only_at_full_time():
