@@ -61,6 +61,8 @@ class Alerts:
         state = health.health_of(db, self.webhook.name)
         if state.paused(now):
             return False
+        # Noted first, so that an alert whose sending cannot be recorded is not sent on every tick.
+        health.save_health(db, state.failed("an alert was interrupted", now, LONGEST_PAUSE))
         try:
             self.tell(lines, now)
         except ChannelError as error:

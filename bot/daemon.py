@@ -5,13 +5,15 @@ import os
 import signal
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from threading import Lock
 
 from bot.channels.channel import ChannelError
+from bot.collector import LONGEST_PAUSE
 from bot.engine import Engine
 from storage.database import StorageError
+from storage.health import Health
 
 log = logging.getLogger("tipsheet")
 TICK_SECONDS = 60
@@ -28,31 +30,38 @@ def run_once(engine: Engine) -> None:
 
 @dataclass
 class Ticker:
-    """It outlasts a full disk, and mentions one only as it starts and ends."""
+    """It outlasts a full disk. Nothing can be stored then, so its pauses and its alert are kept in memory."""
 
     engine: Engine
-    stuck: bool = False
+    home: Health = field(default_factory=lambda: Health("home"))
+    unsent: str | None = None
 
     def tick(self) -> None:
+        if not self.home.paused(self.engine.clock()):
+            self._work()
+        if self.unsent and self.engine.alerts:
+            with suppress(ChannelError):
+                self.engine.alerts.tell([self.unsent], self.engine.clock())
+                self.unsent = None
+
+    def _work(self) -> None:
         try:
-            if self.stuck:
+            if self.home.failures:
                 self.engine.db.reopen()
             while not self.engine.stopping.is_set() and self.engine.tick(BACKFILL_PER_TICK):
                 pass
         except (StorageError, OSError) as error:
-            if not self.stuck:
-                self._say(f"{error}. Is the disk full? It will be tried again each minute.")
-            self.stuck = True
+            if not self.home.failures:
+                self._say(f"{error}. Is the disk full? It will be tried again.")
+            self.home = self.home.failed(str(error), self.engine.clock(), LONGEST_PAUSE)
         else:
-            if self.stuck:
+            if self.home.failures:
                 self._say("The home can be written to again.")
-            self.stuck = False
+            self.home = Health("home")
 
     def _say(self, text: str) -> None:
         log.warning("%s", text)
-        if self.engine.alerts:
-            with suppress(ChannelError):  # nothing can be stored to try again from
-                self.engine.alerts.tell([text], self.engine.clock())
+        self.unsent = text
 
 
 def run_forever(engine: Engine) -> None:

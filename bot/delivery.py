@@ -1,6 +1,7 @@
 """Emptying the outbox, so that each post goes out once or is reported."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -134,9 +135,13 @@ class _Courier:
             return replace(kept, text=text, parts=[], images=[]) if text else None
         if len(listed) < len(delivery.tipped):  # one has been withdrawn, and its clubs are unknown
             return None
-        names = [self.channel.inert(str(c)) for m in listed if m not in still_open for c in (m.home, m.away)]
+        started = {self.channel.inert(str(club)): m not in still_open for m in listed for club in (m.home, m.away)}
+        clubs = re.compile(
+            "|".join(map(re.escape, sorted(started, key=len, reverse=True)))
+        )  # one name can hold another
         rest = (
-            [line for line in part.split("\n") if not any(n in line for n in names)] for part in delivery.parts[sent:]
+            [line for line in part.split("\n") if not any(map(started.get, clubs.findall(line)))]
+            for part in delivery.parts[sent:]
         )
         unsent = ["\n".join(lines) for lines in rest if len(lines) > 1]
         return replace(kept, parts=delivery.parts[:sent] + unsent) if unsent else None

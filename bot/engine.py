@@ -147,5 +147,8 @@ def publish(home: Home, config: Config, db: Database, clock: Clock) -> None:
     if not (public.is_current(db, home.public) and site.index(home).exists()):
         try:
             site.write(home, config, db, clock())
-        finally:
-            public.publish(db, home.public, home.private / "next.duckdb")
+        except Exception:  # the database need not wait for the site, which is tried again
+            public.publish(db, home.public, home.next_public)
+            public.mark_outdated(db)
+            raise
+        public.publish(db, home.public, home.next_public)

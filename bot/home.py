@@ -22,6 +22,7 @@ class Home:
         self.templates = self.path / "templates"
         self.private = self.path / "private"
         self.working = self.private / "working.duckdb"
+        self.next_public = self.private / "next.duckdb"  # it exists only while publishing is unfinished
         self.archive = self.private / "answers"
         self.scratch_marker = self.private / "scratch"
 

@@ -24,10 +24,7 @@ def publish(db: Database, path: Path, scratch: Path) -> None:
     """Replace the file at `path` in one step. `scratch` must be on the same file system."""
     scratch.unlink(missing_ok=True)
     _log_of(scratch).unlink(missing_ok=True)
-    try:
-        _copy(db, scratch)
-    except duckdb.Error as error:
-        raise StorageError(f"Cannot publish {path}: {error}") from error
+    copy(db, scratch)
     with scratch.open("rb+") as file:
         os.fsync(file.fileno())
     scratch.chmod(0o444)
@@ -35,6 +32,17 @@ def publish(db: Database, path: Path, scratch: Path) -> None:
         _log_of(path).replace(path.with_name(f"{path.name}.wal.old"))
     scratch.replace(path)
     db.run("UPDATE store.state SET published = true")
+
+
+def copy(db: Database, path: Path) -> None:
+    try:
+        _copy(db, path)
+    except duckdb.Error as error:
+        raise StorageError(f"Cannot write {path}: {error}") from error
+
+
+def mark_outdated(db: Database) -> None:
+    db.run("UPDATE store.state SET published = false")
 
 
 def open_public(path: Path) -> Database:

@@ -45,9 +45,13 @@ def survey(db: Database, config: Config, home: Path, now: datetime) -> list[Item
     items += [_channel(db, name, now) for name in config.channels_on]
     if "alerts" in config.model_fields_set:
         state = health.health_of(db, "alerts")
-        items.append(Item("channel", "alerts", state.succeeded_at, "watch", [state.error] if state.error else []))
+        items.append(Item("channel", "alerts", state.succeeded_at, "watch"))
+        if state.error:  # only a later alert can show that it works again
+            (items[-1].troubles if health.troubles(db) else items[-1].notes).append(
+                f"The last alert failed: {state.error}"
+            )
     if (free := shutil.disk_usage(home).free) < LEAST_FREE:
-        advice = f"Only {free // 10**6} MB is free. Make room: when the disk is full, nothing is stored or posted."
+        advice = f"Only {free // 10**6} MB is free. Make room: a full disk stops the bot."
         items.append(Item("disk", str(home), now, "make room", [advice]))
     return items
 

@@ -227,7 +227,8 @@ def test_a_refused_picture_does_not_hold_back_the_text(bot, footy, web, monkeypa
 
 
 def test_a_broken_thread_goes_on_without_the_matches_that_have_started(bot, footy, web):
-    footy.add_round(1, "03-22", "03-22", "03-24", clubs=[f"{name} United" for name in LONG_NAMES])
+    names = [f"{name} United" for name in LONG_NAMES]
+    footy.add_round(1, "03-22", "03-22", "03-24", clubs=[*names[:4], *(f"North {n}" for n in names[:2])])
     web.posting_faults["x"] = [None, 429]
     bot.run("2024-03-22T08:00", exits=1)
     bot.run("2024-03-22T09:00")

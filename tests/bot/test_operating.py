@@ -65,6 +65,24 @@ def test_an_alert_that_fails_shows_in_status_and_is_sent_later(bot, web, alerts)
     assert "channel alerts: ok" in bot("status", exits=1)
 
 
+def test_a_failed_alert_is_no_trouble_once_there_is_nothing_to_tell(bot, web, alerts):
+    web.faults[SQUIGGLE], web.posting_faults["discord"] = [503] * 2, [500]
+    bot.run("2024-03-01", exits=1)
+    bot.run("2024-03-02", exits=1)
+    bot.run("2024-03-03")
+    assert "The last alert failed" in bot("status")
+
+
+def test_a_site_that_cannot_be_written_holds_up_nothing_and_catches_up(bot, footy):
+    bot.run("2024-03-22")
+    (obstacle := bot.home / "site" / ".feed.xml.tmp").mkdir()
+    bot.run("2024-03-25", exits=1)
+    assert ("review", 1) in bot.posts()
+    obstacle.rmdir()
+    bot.run("2024-03-25")
+    assert "Round 1: review" in (bot.home / "site" / "feed.xml").read_text(encoding="utf-8")
+
+
 def test_alerts_need_their_address(bot, alerts, monkeypatch):
     monkeypatch.delenv("ALERTS_WEBHOOK_URL")
     assert "lacks ALERTS_WEBHOOK_URL" in bot.run("2024-03-01", exits=1)
@@ -88,12 +106,14 @@ def test_the_daemon_outlasts_a_full_disk(bot, web, alerts, room):
     with home.writing() as db:
         client = Client("test", Archive(home.archive), lambda: bot.now, web.url)
         ticker = Ticker(Engine(home, config, db, client, lambda: bot.now, alerts=Alerts.configured(config)))
+        web.posting_faults["discord"], before = [429], len(web.asked("q=games"))
         with no_file_grows_past(room):
-            for moment in ("2024-03-25T00:00", "2024-03-25T00:01"):
-                bot.set_clock(moment)
+            for minute in range(12):
+                bot.set_clock(f"2024-03-25T00:{minute:02}")
                 ticker.tick()
         assert bot.posts() == [("tips", 1)]
-        bot.set_clock("2024-03-25T00:02")
+        assert len(web.asked("q=games")) - before <= 4
+        bot.set_clock("2024-03-25T01:00")
         ticker.tick()
     assert bot.posts() == [("tips", 1), ("review", 1)]
     assert ["disk full" in alert["text"] for alert in alerts] == [True, False]
@@ -130,6 +150,20 @@ def test_a_restored_home_carries_on_as_the_original_does(bot, web, saved, tmp_pa
     assert pictures[0] == pictures[1] != set()
 
 
+def test_a_backup_has_what_could_not_be_published(bot, web, saved, tmp_path, monkeypatch):
+    def fail(_, path):
+        path.touch()
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr("storage.public.copy", fail)
+        bot.run("2024-03-25", exits=1)
+    bot("backup", saved)
+    copy = Bot(tmp_path / "copy", web)
+    copy("restore", saved)
+    assert (bot.posts(), copy.posts()) == ([("tips", 1)], [("tips", 1), ("review", 1)])
+
+
 def test_nothing_is_overwritten_and_a_bad_backup_leaves_the_home_empty(bot, web, saved, tmp_path):
     assert "already has a database" in bot("restore", saved, exits=1)
     assert "left alone" in bot("backup", bot.home / "config.yaml", exits=1)
@@ -140,6 +174,7 @@ def test_nothing_is_overwritten_and_a_bad_backup_leaves_the_home_empty(bot, web,
     for name, member in (("newer.zip", "tipsheet.duckdb"), ("other.zip", "notes.txt")):
         with zipfile.ZipFile(tmp_path / name, "w") as archive:
             archive.write(newer, member)
+    assert "left alone" in bot("backup", tmp_path / "other.zip", exits=1)
     copy = Bot(tmp_path / "copy", web)
     for name, message in (("cut.zip", "not a whole"), ("newer.zip", "newer tipsheet"), ("other.zip", "not a backup")):
         assert message in copy("restore", tmp_path / name, exits=1)
