@@ -6,17 +6,14 @@
 The home must hold the Premier League from 2010–11 and the AFL, with its players, from 2010.
 """
 
-import os
-import resource
-import subprocess
 import sys
-import time
 from datetime import timedelta
 from pathlib import Path
 
+from timing import timed
+
 FIRST, LAST = 2015, 2023
 YEARS_FITTED = 5
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}  # faster for both sides
 
 
 def peer(home: str) -> None:
@@ -48,21 +45,6 @@ def peer(home: str) -> None:
                 margin = match.home_score - match.away_score
                 scores.append(((home_win - (margin > 0)) ** 2 + (away_win - (margin < 0)) ** 2) / 2)
     print(f"penaltyblog: RPS {np.mean(scores):.4f} on {len(scores)} matches", file=sys.stderr)
-
-
-def timed(label: str, *command: object, repeats: int = 3) -> float:
-    """The best wall time."""
-    runs = []
-    for _ in range(repeats):
-        start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(
-            [sys.executable, *map(str, command)], check=True, stdout=subprocess.DEVNULL, env=os.environ | ONE_THREAD
-        )
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        runs.append((time.perf_counter() - start, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime))
-    wall, cpu = min(runs)
-    print(f"{label}: {wall:.2f} s ({cpu:.2f} s of CPU)", flush=True)
-    return wall
 
 
 def main(home: str) -> None:

@@ -91,7 +91,7 @@ class Forecaster:
             )
             if "players" in names:
                 if since not in self._lines:
-                    self._lines[since] = players.lines(self.db, played, STATS, SLOTS)
+                    self._lines[since] = history.lines(self.db, played, STATS, SLOTS)
                 details |= self._lines[since]
             if "conditions" in names:
                 details["conditions"] = self._conditions(played, observed=True)
@@ -121,7 +121,7 @@ class Forecaster:
         started = np.array([match.cutoff <= now for match in listed])[:, None, None]
         sides = {name: np.zeros((len(listed), 2, SLOTS)) for name in ("players", "places")}
         if started.any():
-            sides = {name: values * started for name, values in players.lines(self.db, listed, (), SLOTS).items()}
+            sides = {name: values * started for name, values in history.lines(self.db, listed, (), SLOTS).items()}
         rows = {match.match_id: row for row, match in enumerate(listed) if now < match.cutoff}
         if named := players.named(self.db, [listed[row] for row in rows.values()], now):
             numbers = players.numbering(self.db)

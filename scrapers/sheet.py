@@ -10,9 +10,6 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TypeVar
 
-from bs4.dammit import UnicodeDammit
-from dateutil import parser as dateutil
-
 from storage.records import BadData
 
 T = TypeVar("T")
@@ -96,6 +93,8 @@ class Row:
 class Sheet:
     def __init__(self, content: bytes, layouts: Collection[frozenset[str]]) -> None:
         """Find the header that has all the columns of one of `layouts`, and read the rows below it."""
+        from bs4.dammit import UnicodeDammit  # slow to import, and `status` reads no file
+
         text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
         self.usually_day_first = False
         lines = io.StringIO(text, newline=None).readlines()
@@ -185,6 +184,8 @@ def _day(text: str, day_first: bool) -> date:
         return date(year + century, *((second, first) if day_first else (first, second)))
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         return SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
+    from dateutil import parser as dateutil
+
     # dateutil fills in whatever is missing, so a part that follows the default was not in the text.
     one, other = (
         dateutil.parse(text, default=datetime(2000 + n, n, n, tzinfo=UTC), ignoretz=True).date() for n in (1, 3)
@@ -198,4 +199,6 @@ def _day(text: str, day_first: bool) -> date:
 def _clock(text: str) -> time:
     if ":" not in text:
         raise ValueError(text)
+    from dateutil import parser as dateutil
+
     return dateutil.parse(text, tzinfos=lambda _, offset: offset).timetz()

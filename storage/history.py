@@ -1,19 +1,20 @@
-"""Statistics and odds as arrays, a row for each of the matches asked for."""
+"""Statistics, line-ups and odds as arrays, a row for each of the matches asked for."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storage.database import Database
+from storage.players import MEDICAL_SUBSTITUTES, NUMBERS, OTHER
 from storage.records import Match
-from storage.trust import FACTS
+from storage.trust import TRUST
 
 Floats = NDArray[np.float64]
 BOOKMAKERS = ("pinnacle", "market", "betfair_exchange", "average", "bet365", "william_hill")  # best informed first
 PRICES = ("home", "draw", "away", "over", "under", "line")
 PRICE_SETS = ("early_prices", "closing_prices")
-TRUST = f"list_position({list(FACTS)}, source)"
 
 
 def details(db: Database, matches: Sequence[Match], names: Collection[str]) -> dict[str, Floats]:
@@ -73,6 +74,39 @@ def rival_tips(db: Database, matches: Sequence[Match]) -> dict[str, Floats]:
     table = np.full((len(names), len(matches), 2), np.nan)
     table[tipster, found["row"]] = np.column_stack([found["p_home"], found["margin"]])
     return dict(zip(names.tolist(), table, strict=True))
+
+
+def lines(db: Database, matches: Sequence[Match], stats: Sequence[str], slots: int) -> dict[str, Floats]:
+    """[match, side, slot] `players` by `numbering`, their `places`, and `player_stats` with one more axis.
+
+    A match counts only if every one of `stats` was recorded in it. A medical substitute has no place, because his
+    coming on tells of an injury in the match.
+    """
+    whole = " AND ".join(f"{stat} IS NOT NULL" for stat in ("match_id", *stats))
+    sql = f"""WITH ours AS (FROM store.player_stats WHERE source NOT LIKE '{OTHER}'),
+              numbers AS ({NUMBERS}),
+              best AS (SELECT match_id, arg_min(source, {TRUST}) AS source FROM ours WHERE {whole} GROUP BY match_id)
+              SELECT match_id, number, (team = away)::INTEGER AS side,
+                     (sub IS DISTINCT FROM 'on' OR season NOT IN {MEDICAL_SUBSTITUTES}) AS started
+                     {"".join(f", {stat}" for stat in stats)}
+              FROM ours JOIN best USING (match_id, source) JOIN numbers USING (player_id)
+              JOIN store.matches USING (match_id)
+              WHERE competition = $1 AND team IN (home, away) AND {whole}"""
+    found, shape = columns(db, matches, sql), (len(matches), 2, slots)
+    players, places = np.zeros((2, *shape))
+    figures = np.zeros((*shape, len(stats)), np.float32)
+    if found:
+        side = 2 * found["row"] + found["side"]
+        order = np.lexsort((found["number"], side))
+        slot = np.empty_like(order)
+        slot[order] = np.arange(len(order)) - np.searchsorted(side[order], side[order])
+        fits = slot < slots
+        where = (side * slots + slot)[fits]
+        players.flat[where], places.flat[where] = found["number"][fits], found["started"][fits]
+        if stats:
+            figures.reshape(-1, len(stats))[where] = np.array([found[stat] for stat in stats], np.float32).T[fits]
+    arrays: dict[str, Any] = {"players": players, "places": places, "player_stats": figures}
+    return {name: array for name, array in arrays.items() if stats or array is not figures}
 
 
 def columns(db: Database, matches: Sequence[Match], sql: str, *parameters: object) -> dict[str, NDArray[np.int64]]:

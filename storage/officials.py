@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from storage.database import Database, among
-from storage.history import TRUST
+from storage.trust import TRUST
 
 IN_CHARGE = ("referee", "umpire")
 

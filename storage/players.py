@@ -1,4 +1,4 @@
-"""Which player a FootyWire name means, and line-ups as arrays. A player's id is the name of his page at AFL Tables."""
+"""Which player a FootyWire name means. A player's id is the name of his page at AFL Tables."""
 
 import json
 import re
@@ -8,12 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
 
-import numpy as np
-
-from storage import history
 from storage.clubs import plain
 from storage.database import Database, Row, among
-from storage.history import TRUST, Floats
 from storage.records import Match
 
 A = TypeVar("A")
@@ -122,39 +118,6 @@ def people(db: Database, competition: str, now: datetime) -> list[Person]:
 def numbering(db: Database) -> dict[str, int]:
     """In order of debut, from 1; the models keep 0 for any newcomer."""
     return dict(db.run(NUMBERS))
-
-
-def lines(db: Database, matches: Sequence[Match], stats: Sequence[str], slots: int) -> dict[str, Floats]:
-    """[match, side, slot] `players` by `numbering`, their `places`, and `player_stats` with one more axis.
-
-    A match counts only if every one of `stats` was recorded in it. A medical substitute has no place, because his
-    coming on tells of an injury in the match.
-    """
-    whole = " AND ".join(f"{stat} IS NOT NULL" for stat in ("match_id", *stats))
-    sql = f"""WITH ours AS (FROM store.player_stats WHERE source NOT LIKE '{OTHER}'),
-              numbers AS ({NUMBERS}),
-              best AS (SELECT match_id, arg_min(source, {TRUST}) AS source FROM ours WHERE {whole} GROUP BY match_id)
-              SELECT match_id, number, (team = away)::INTEGER AS side,
-                     (sub IS DISTINCT FROM 'on' OR season NOT IN {MEDICAL_SUBSTITUTES}) AS started
-                     {"".join(f", {stat}" for stat in stats)}
-              FROM ours JOIN best USING (match_id, source) JOIN numbers USING (player_id)
-              JOIN store.matches USING (match_id)
-              WHERE competition = $1 AND team IN (home, away) AND {whole}"""
-    found, shape = history.columns(db, matches, sql), (len(matches), 2, slots)
-    players, places = np.zeros((2, *shape))
-    figures = np.zeros((*shape, len(stats)), np.float32)
-    if found:
-        side = 2 * found["row"] + found["side"]
-        order = np.lexsort((found["number"], side))
-        slot = np.empty_like(order)
-        slot[order] = np.arange(len(order)) - np.searchsorted(side[order], side[order])
-        fits = slot < slots
-        where = (side * slots + slot)[fits]
-        players.flat[where], places.flat[where] = found["number"][fits], found["started"][fits]
-        if stats:
-            figures.reshape(-1, len(stats))[where] = np.array([found[stat] for stat in stats], np.float32).T[fits]
-    arrays: dict[str, Any] = {"players": players, "places": places, "player_stats": figures}
-    return {name: array for name, array in arrays.items() if stats or array is not figures}
 
 
 def replace_form(db: Database, rows: Sequence[Row]) -> None:

@@ -14,6 +14,7 @@ FACTS = (
     "afltables", "open_meteo", "squiggle_tips", *FIXTURES, "footywire", "footywire_advanced", "footywire_teams",
     "open_meteo_forecast",
 )  # fmt: skip
+TRUST = f"list_position({list(FACTS)}, source)"  # a row's place in FACTS, in SQL
 SAME_DAY = timedelta(hours=30)  # loose enough for time zones, and for a date with no time
 UNNUMBERED = -1
 

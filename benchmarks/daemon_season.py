@@ -1,0 +1,139 @@
+"""Keep one engine ticking through a recorded season, and watch its time, memory, disk and requests. Linux only.
+
+    python benchmarks/daemon_season.py MIRROR afl 2018-03-22 2018-11-08 HOME
+    python benchmarks/daemon_season.py MIRROR epl 2025-08-15 2026-06-19 HOME
+
+MIRROR is the address of the server that replays the recordings, and HOME a new folder. The first day should be within a
+day of the season's first match, and the last in the off-season. The settings are the defaults, with posts to the
+server's stand-in for X.
+"""
+
+import os
+import resource
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import median
+
+import requests
+import yaml
+
+from bot import channels, plan
+from bot.channels import x
+from bot.collector import Collector
+from bot.config import load_config
+from bot.daemon import BACKFILL_PER_TICK, TICK_SECONDS
+from bot.engine import Engine, user_agent
+from bot.home import Home
+from scrapers.http import Archive, Client, is_loopback
+from storage.database import Database
+
+DAY, WEEK, MONTH = timedelta(days=1), timedelta(days=7), timedelta(days=28)
+STRIDE = timedelta(hours=12)  # between ticks, except in the weeks whose requests are counted
+MB = 1e6
+
+
+@dataclass(frozen=True)
+class Tick:
+    at: datetime
+    wall: float
+    cpu: float
+    requests: int
+    reviewed: bool
+    memory: float
+
+
+class Driven:
+    """An engine whose clock is moved by hand."""
+
+    def __init__(self, home: Home, db: Database, mirror: str, start: datetime) -> None:
+        self.db, self.mirror, self.requests = db, mirror, 0
+        self.move_to(start)
+        config = load_config(home.config)
+        client = Client(user_agent(config), Archive(home.archive), lambda: self.now, mirror)
+        client.session.hooks["response"].append(self._count)
+        self.engine = Engine(home, config, db, client, lambda: self.now, channels.configured(config))
+
+    def _count(self, *_: object, **__: object) -> None:
+        self.requests += 1
+
+    def move_to(self, moment: datetime) -> None:
+        self.now = moment
+        requests.get(f"{self.mirror}/_now", params={"t": moment.isoformat()}, timeout=30).raise_for_status()
+
+    def posted(self, kind: str) -> int:
+        return int(self.db.value("SELECT count(*) FROM store.posts WHERE kind = ?", kind))
+
+    def tick(self) -> Tick:
+        reviews, asked = self.posted("review"), self.requests
+        wall, cpu = time.perf_counter(), time.process_time()
+        while self.engine.tick(BACKFILL_PER_TICK):
+            pass
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+        memory = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / MB
+        return Tick(self.now, wall, cpu, self.requests - asked, self.posted("review") > reviews, memory)
+
+    def play(self, span: timedelta, *, closely: bool) -> Iterator[Tick]:
+        """`closely` ticks whenever a page is due, and so asks for all that a tick each minute would."""
+        end = self.now + span
+        while self.now < end:
+            wants = [want for each in self.engine.competitions for want in plan.everything(self.db, each, self.now)]
+            dues = [due for want in wants if closely and (due := want.due(self.now))]
+            self.move_to(max(min(end, self.now + STRIDE, *dues), self.now + timedelta(seconds=TICK_SECONDS)))
+            yield self.tick()
+
+
+def size(path: Path) -> float:
+    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file()) / MB
+
+
+def month_line(ticks: Sequence[Tick], idle: Tick, home: Home) -> str:
+    working = size(home.private) - size(home.archive)
+    return (
+        f"{ticks[-1].at:%Y-%m-%d}: memory {median(tick.memory for tick in ticks):.0f} MB; "
+        f"CPU a tick {median(tick.cpu for tick in ticks):.2f} s, idle {idle.cpu:.3f} s; disk: working {working:.1f}, "
+        f"published {size(home.public):.1f}, answers {size(home.archive):.1f}, site {size(home.site):.1f} MB"
+    )
+
+
+def follow(bot: Driven, home: Home, last: datetime) -> None:
+    bot.engine.catch_up(Collector(bot.db, bot.engine.client, bot.engine.clock))
+    print(f"{bot.posted('tips')} post of tips from an empty home after {bot.requests} requests")
+    backfill = bot.tick()
+    print(f"backfill: {backfill.requests} requests, {backfill.wall:.0f} s, memory {backfill.memory:.0f} MB", flush=True)
+    ticks: list[Tick] = []
+    for number in range(1, (last - bot.now) // WEEK + 1):
+        counted = number == 5 or bot.now + 2 * WEEK > last  # an ordinary week, and the last
+        week = list(bot.play(WEEK, closely=counted))
+        ticks += week
+        if counted:
+            days = [sum(tick.requests for tick in week if (bot.now - tick.at) // DAY == day) for day in range(7)]
+            print(f"week to {bot.now:%Y-%m-%d}: {sum(days)} requests, at most {max(days)} in a day", flush=True)
+        if number % (MONTH // WEEK) == 0 or bot.now + WEEK > last:
+            print(month_line([tick for tick in ticks if tick.at > bot.now - MONTH], bot.tick(), home), flush=True)
+    for label, chosen in (("ticks that review a round", [t for t in ticks if t.reviewed]), ("all ticks", ticks)):
+        walls, cpus = [tick.wall for tick in chosen], [tick.cpu for tick in chosen]
+        print(
+            f"{len(chosen)} {label}: median {median(walls):.2f} s ({median(cpus):.2f} s of CPU), "
+            f"worst {max(walls):.2f} s ({max(cpus):.2f} s of CPU)"
+        )
+    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MB:.0f} MB")
+
+
+def main(mirror: str, competition: str, first: str, last: str, folder: str) -> None:
+    if not is_loopback(mirror):
+        sys.exit("The mirror must be on loopback.")
+    os.environ.update(dict.fromkeys(x.KEYS, "stand-in"))
+    home = Home.scratch(Path(folder))
+    stand_in = {"base_url": f"{mirror}/api.x.com"}
+    home.config.write_text(yaml.safe_dump({"competitions": [competition], "channels": {"x": stand_in}}))
+    start, end = (datetime.fromisoformat(f"{day}T00:00Z") for day in (first, last))
+    with home.writing() as db:
+        follow(Driven(home, db, mirror, start), home, end)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
