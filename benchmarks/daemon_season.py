@@ -1,11 +1,10 @@
 """Keep one engine ticking through a recorded season, and watch its time, memory, disk and requests. Linux only.
 
     python benchmarks/daemon_season.py MIRROR afl 2018-03-22 2018-11-08 HOME
-    python benchmarks/daemon_season.py MIRROR epl 2025-08-15 2026-06-19 HOME
+    python benchmarks/daemon_season.py MIRROR epl 2025-08-15 2026-06-26 HOME
 
 MIRROR is the address of the server that replays the recordings, and HOME a new folder. The first day should be within a
-day of the season's first match, and the last in the off-season. The settings are the defaults, with posts to the
-server's stand-in for X.
+day of the season's first match, and the last in the off-season. Posts go to the server's stand-in for X.
 """
 
 import os
@@ -15,6 +14,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from http import HTTPStatus
 from pathlib import Path
 from statistics import median
 
@@ -32,7 +32,7 @@ from scrapers.http import Archive, Client, is_loopback
 from storage.database import Database
 
 DAY, WEEK, MONTH = timedelta(days=1), timedelta(days=7), timedelta(days=28)
-STRIDE = timedelta(hours=12)  # between ticks, except in the weeks whose requests are counted
+RECORDED = {"afl": 4, "epl": 3}  # seasons of match pages; asking for older ones would only count retries
 MB = 1e6
 
 
@@ -50,15 +50,16 @@ class Driven:
     """An engine whose clock is moved by hand."""
 
     def __init__(self, home: Home, db: Database, mirror: str, start: datetime) -> None:
-        self.db, self.mirror, self.requests = db, mirror, 0
+        self.db, self.mirror, self.requests, self.absent = db, mirror, 0, 0
         self.move_to(start)
         config = load_config(home.config)
         client = Client(user_agent(config), Archive(home.archive), lambda: self.now, mirror)
         client.session.hooks["response"].append(self._count)
         self.engine = Engine(home, config, db, client, lambda: self.now, channels.configured(config))
 
-    def _count(self, *_: object, **__: object) -> None:
+    def _count(self, response: requests.Response, **_: object) -> None:
         self.requests += 1
+        self.absent += response.status_code == HTTPStatus.NOT_FOUND
 
     def move_to(self, moment: datetime) -> None:
         self.now = moment
@@ -77,12 +78,12 @@ class Driven:
         return Tick(self.now, wall, cpu, self.requests - asked, self.posted("review") > reviews, memory)
 
     def play(self, span: timedelta, *, closely: bool) -> Iterator[Tick]:
-        """`closely` ticks whenever a page is due, and so asks for all that a tick each minute would."""
+        """A tick a day, or if `closely` whenever a page is due, which asks for all that a tick a minute would."""
         end = self.now + span
         while self.now < end:
             wants = [want for each in self.engine.competitions for want in plan.everything(self.db, each, self.now)]
             dues = [due for want in wants if closely and (due := want.due(self.now))]
-            self.move_to(max(min(end, self.now + STRIDE, *dues), self.now + timedelta(seconds=TICK_SECONDS)))
+            self.move_to(max(min(end, self.now + DAY, *dues), self.now + timedelta(seconds=TICK_SECONDS)))
             yield self.tick()
 
 
@@ -106,12 +107,15 @@ def follow(bot: Driven, home: Home, last: datetime) -> None:
     print(f"backfill: {backfill.requests} requests, {backfill.wall:.0f} s, memory {backfill.memory:.0f} MB", flush=True)
     ticks: list[Tick] = []
     for number in range(1, (last - bot.now) // WEEK + 1):
-        counted = number == 5 or bot.now + 2 * WEEK > last  # an ordinary week, and the last
+        counted = number == 7 or bot.now + 2 * WEEK > last  # an ordinary week, and the last
+        absent = bot.absent
         week = list(bot.play(WEEK, closely=counted))
         ticks += week
         if counted:
             days = [sum(tick.requests for tick in week if (bot.now - tick.at) // DAY == day) for day in range(7)]
-            print(f"week to {bot.now:%Y-%m-%d}: {sum(days)} requests, at most {max(days)} in a day", flush=True)
+            print(
+                f"week to {bot.now:%Y-%m-%d}: {sum(days)} requests ({bot.absent - absent} absent), by day {days[::-1]}"
+            )
         if number % (MONTH // WEEK) == 0 or bot.now + WEEK > last:
             print(month_line([tick for tick in ticks if tick.at > bot.now - MONTH], bot.tick(), home), flush=True)
     for label, chosen in (("ticks that review a round", [t for t in ticks if t.reviewed]), ("all ticks", ticks)):
@@ -128,8 +132,11 @@ def main(mirror: str, competition: str, first: str, last: str, folder: str) -> N
         sys.exit("The mirror must be on loopback.")
     os.environ.update(dict.fromkeys(x.KEYS, "stand-in"))
     home = Home.scratch(Path(folder))
-    stand_in = {"base_url": f"{mirror}/api.x.com"}
-    home.config.write_text(yaml.safe_dump({"competitions": [competition], "channels": {"x": stand_in}}))
+    settings = {
+        "competitions": {competition: {"match_page_seasons": RECORDED[competition]}},
+        "channels": {"x": {"base_url": f"{mirror}/api.x.com"}},
+    }
+    home.config.write_text(yaml.safe_dump(settings))
     start, end = (datetime.fromisoformat(f"{day}T00:00Z") for day in (first, last))
     with home.writing() as db:
         follow(Driven(home, db, mirror, start), home, end)

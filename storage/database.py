@@ -23,9 +23,11 @@ class StorageError(TipsheetError):
 class Database:
     def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         """Open a file, or with no path an empty database in memory."""
-        offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        settings: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        if not read_only:
+            settings["threads"] = 1  # the daemon's queries are small, and each thread keeps memory of its own
         try:
-            self.connection = duckdb.connect(path or ":memory:", read_only=read_only, config=offline)
+            self.connection = duckdb.connect(path or ":memory:", read_only=read_only, config=settings)
         except duckdb.Error as error:
             raise StorageError(f"Cannot open {path}: {error}") from error
         self.connection.execute("SET TimeZone = 'UTC'")
