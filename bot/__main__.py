@@ -1,3 +1,18 @@
-from bot.cli import main
+"""Where the process starts and ends."""
 
-main(prog_name="tipsheet")
+import gc
+
+
+def start() -> None:
+    # Searching freshly imported modules for garbage is a fifth of a quick command's time. The others turn it back on.
+    gc.disable()
+    from bot.cli import main
+
+    try:
+        main(prog_name="tipsheet")
+    finally:
+        gc.freeze()  # or the interpreter would search them all again as it exits
+
+
+if __name__ == "__main__":
+    start()
