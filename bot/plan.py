@@ -2,9 +2,11 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
 
 from bot.competitions import Competition
 from scrapers.registry import SOURCES
@@ -89,14 +91,37 @@ def everything(db: Database, competition: Competition, now: datetime) -> list[Wa
 
 def _seasons(db: Database, competition: Competition, now: datetime) -> list[Season]:
     current, stored = competition.season_at(now), defaultdict(list)
-    first = min(competition.history_from, current)
+    years = range(current, min(competition.history_from, current) - 1, -1)
+    paged = any(SOURCES[name].match_pages for name in competition.sources)
+    needed = max(years[:2], years[: competition.match_page_seasons if paged else 0], key=len)
     held = any(state.held for state in health.page_states(db, competition.key).values())
-    for match in matches.load(db, competition.key, first):
+    for match in matches.load(db, competition.key, needed[-1]):
         stored[match.season].append(match)
-    return [
-        Season(competition.league, year, competition.opening(year + 1), stored[year], now, year == current, held)
-        for year in range(current, first - 1, -1)
-    ]
+
+    def season(year: int) -> Season:
+        listed: Sequence[Match] = stored[year] if year in needed else _OldMatches(db, competition.key, year)
+        return Season(competition.league, year, competition.opening(year + 1), listed, now, year == current, held)
+
+    return [*map(season, years)]
+
+
+@dataclass
+class _OldMatches(Sequence[Match]):
+    """A season's matches, read only if a source looks at them. Few do, and a long history is slow to read."""
+
+    db: Database
+    competition: str
+    year: int
+
+    @cached_property
+    def _loaded(self) -> list[Match]:
+        return matches.load(self.db, self.competition, self.year, self.year)
+
+    def __len__(self) -> int:
+        return len(self._loaded)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._loaded[index]
 
 
 def _listings(competition: Competition, seasons: list[Season], states: dict[str, PageState]) -> Iterator[Want]:

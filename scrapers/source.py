@@ -11,6 +11,7 @@ Schedule = Callable[[datetime], datetime | None]  # from the last reading to the
 NEAR = timedelta(days=7)
 QUIET_PACE = timedelta(days=3)
 FORGOTTEN = timedelta(days=60)
+LONG_CLOSED = timedelta(days=370) + FORGOTTEN  # no match can still matter, since none is a year later than the close
 
 
 class Absent(TipsheetError):
@@ -70,6 +71,8 @@ def listing_schedule(season: Season, pace: timedelta, *, prompt: bool = False) -
     """
 
     def next_reading(last: datetime) -> datetime | None:
+        if last > season.closes + LONG_CLOSED:
+            return None
         awaited = [m.ends for m in season.matches if m.awaited and m.decided and m.ends > last - FORGOTTEN]
         busy = any(abs(match.kickoff - last) < NEAR for match in season.matches)
         if not (busy or awaited or last < season.closes):
