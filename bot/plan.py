@@ -64,6 +64,8 @@ class Want:
         if self.urgent and self.season.current:
             return state.tried_at + backoff(timedelta(hours=3), state.misses, timedelta(hours=23))
         age = state.tried_at - self.dated
+        if self.match is None and age < timedelta(0):  # this season's, which may be absent for months
+            return state.tried_at + backoff(timedelta(hours=1), state.misses, timedelta(hours=23))
         if age > FORGOTTEN and state.misses >= LEAST_TRIES:
             return None
         return state.tried_at + max(timedelta(hours=1), min(age / 2, timedelta(days=30) * state.misses))

@@ -75,6 +75,17 @@ def test_an_absent_page_is_asked_for_ever_less_and_then_given_up(bot, web):
     assert counts[0] < counts[1] == counts[2]
 
 
+def test_an_absent_list_of_this_season_is_soon_asked_for_only_daily(bot, web):
+    bot.configure({"afl": {"history_from": 2024}})
+    web.pages[f"{SQUIGGLE}/?q=games;year=2024"] = squiggle_games(squiggle_game(1, "Essendon", "Carlton", (7, 15)))
+    for moment in steps("2024-11-01", "2024-11-06", 24):
+        bot.run(moment)
+    assert len(web.asked("ft_match_list")) == 6
+    for moment in steps("2024-11-06T06:00", "2024-11-07", 6):
+        bot.run(moment)
+    assert len(web.asked("ft_match_list")) == 7
+
+
 def test_a_mended_parser_reads_the_archive_and_not_the_site(bot, web, monkeypatch):
     bot.configure({"afl": {"history_from": 2024}})
     web.pages[f"{SQUIGGLE}/?q=games;year=2024"] = squiggle_games(squiggle_game(1, "Essendon", "Carlton", (7, 15)))
