@@ -1,10 +1,10 @@
 """Keep one engine ticking through a recorded season, and watch its time, memory, disk and requests. Linux only.
 
-    python benchmarks/daemon_season.py MIRROR afl 2018-03-22 2018-11-08 HOME
-    python benchmarks/daemon_season.py MIRROR epl 2025-08-15 2026-06-26 HOME
+    python benchmarks/daemon_season.py MIRROR afl 2018-03-22 2018-10-25 HOME
+    python benchmarks/daemon_season.py MIRROR epl 2026-03-14 2026-06-27 HOME
 
 MIRROR is the address of the server that replays the recordings, and HOME a new folder. The first day should be within a
-day of the season's first match, and the last in the off-season. Posts go to the server's stand-in for X.
+day of a round's first match, and the last in the off-season. Posts go to the server's stand-in for X.
 """
 
 import os

@@ -1,5 +1,6 @@
 """One look for every chart."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,7 @@ def figure(
     import matplotlib
     from matplotlib.figure import Figure
 
+    gc.collect()  # earlier figures are cycles that hold megabytes of pixels, which the collector does not weigh
     style: dict[Any, Any] = {
         "axes.prop_cycle": f"cycler(color={COLOURS})".replace("#", ""),
         "axes.spines.top": False,
