@@ -32,9 +32,11 @@ class Database:
         self._connect()
 
     def _connect(self) -> None:
-        offline: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        settings: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        if not self._read_only:
+            settings["threads"] = 1  # the daemon's queries are small, and each thread keeps memory of its own
         try:
-            self.connection = duckdb.connect(self._path or ":memory:", read_only=self._read_only, config=offline)
+            self.connection = duckdb.connect(self._path or ":memory:", read_only=self._read_only, config=settings)
         except duckdb.Error as error:
             raise StorageError(f"Cannot open {self._path}: {error}") from error
         self.connection.execute("SET TimeZone = 'UTC'")
