@@ -16,13 +16,14 @@ from scrapers.source import Absent, SiteTrouble, Unreachable
 from storage import health, matches
 from storage.database import Database
 from storage.health import Health, PageState
-from storage.records import BadData, Covers, Report, TipsheetError
+from storage.records import BadData, Covers, Report, Status, TipsheetError
 
 log = logging.getLogger("tipsheet")
 BATCH = 100  # match pages to a transaction
 MOST_PARTS = 60
 BAD_IN_A_ROW = 3  # unreadable answers that look more like a block than like one bad page
 INSISTING = 8  # refusals, over about four hours, after which a much shorter fixture list is believed
+MOST_SUSPENDED = 3  # matches that can be under way with a date still to come
 LONGEST_PAUSE = timedelta(hours=1)
 SILENCE = timedelta(days=2)  # after which a failing source's dates give way to the others'
 
@@ -195,6 +196,10 @@ def _parsed(want: Want, answers: list[Answer]) -> list[Report]:
     for later in answers[1:]:
         with suppress(Absent):  # a list that fills its parts exactly may end with an empty one
             reports += want.page.parse(later.body)
+    # A word for "not started" that a parser does not know reads as "under way", which would silently end all tips.
+    tomorrow = want.season.now + timedelta(days=1)
+    if (early := sum(r.status == Status.LIVE and r.kickoff > tomorrow for r in reports)) > MOST_SUSPENDED:
+        raise BadData(f"the answer has {early} matches under way before their day: check the clock, or upgrade")
     return reports
 
 

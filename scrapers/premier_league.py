@@ -42,6 +42,8 @@ COUNTS = {
     "dribbles_won": ("wonContest",),
     "interceptions": ("interception",),
 }
+# Any other count that neither side has is one that the feed has dropped or renamed.
+OFTEN_NONE = ("yellow_cards", "red_cards", "penalties_awarded", "penalties_scored")
 WHERE_GIVEN = {"xg": "expectedGoals", "touches_opp_box": "touchesInOppBox", "shots_inside_box": "attemptsIbox"}
 OUTSIDE_BOX = ("attOboxBlocked", "attOboxGoal", "attOboxMiss", "attOboxPost", "attOboxTarget")
 
@@ -100,14 +102,18 @@ def parse_stats(about: Report, content: bytes) -> list[Report]:
         answer = json.loads(content)
         if answer == []:
             raise Absent("no statistics yet")
-        sides = {side["side"]: _stats(side["stats"]) for side in answer}
+        listed = {count for side in answer for count in side["stats"]}
+        sides = {side["side"]: _stats(side["stats"], listed) for side in answer}
         return [replace(about, home_stats=sides["Home"], away_stats=sides["Away"])]
 
 
-def _stats(given: dict[str, Any]) -> Stats:
-    stats = {stat: sum(given.get(count, 0) for count in counts) for stat, counts in COUNTS.items()}
+def _stats(given: dict[str, Any], listed: set[str]) -> Stats:
+    """`listed` has the names of both sides' counts."""
+    kept = {stat: counts for stat, counts in COUNTS.items() if stat in OFTEN_NONE or listed.intersection(counts)}
+    stats = {stat: sum(given.get(count, 0) for count in counts) for stat, counts in kept.items()}
     stats["possession_pct"] = given["possessionPercentage"]
-    stats["shots_inside_box"] = max(0, stats["shots"] - sum(given.get(count, 0) for count in OUTSIDE_BOX))
+    if "shots" in stats:
+        stats["shots_inside_box"] = max(0, stats["shots"] - sum(given.get(count, 0) for count in OUTSIDE_BOX))
     return stats | {stat: given[name] for stat, name in WHERE_GIVEN.items() if name in given}
 
 

@@ -75,7 +75,7 @@ def _replace(db: Database, table: str, source: str, fresh: dict[int, list[Row]])
     for values in old_rows:
         stored[values[0]].append(dict(zip(columns, values, strict=True)))
     for match_id, old in stored.items():
-        fresh[match_id] += _dropped(table, old, fresh[match_id])
+        fresh[match_id] = _with_dropped_columns(table, old, fresh[match_id]) + _dropped(table, old, fresh[match_id])
     changed = {m for m, rows in fresh.items() if m not in stored or _contents(rows) != _contents(stored[m])}
     if outdated := changed & stored.keys():
         db.run(f"DELETE FROM store.{table} WHERE source = ? AND match_id IN {among(outdated)}", source)
@@ -87,6 +87,14 @@ def _dropped(table: str, old: list[Row], new: list[Row]) -> list[Row]:
     key = {"team_stats": ("stat",), "odds": ("bookmaker", "closing"), "rival_tips": ("tipster",)}.get(table, ())
     given = {tuple(row[column] for column in key) for row in new}
     return [row for row in old if tuple(row[column] for column in key) not in given]
+
+
+def _with_dropped_columns(table: str, old: list[Row], new: list[Row]) -> list[Row]:
+    if not (key := {"player_stats": ("team", "player_id"), "odds": ("bookmaker", "closing")}.get(table)):
+        return new
+    given = {column for row in new for column, value in row.items() if value is not None} | {"jumper", "sub"}
+    kept = {tuple(row[column] for column in key): {c: v for c, v in row.items() if c not in given} for row in old}
+    return [{**row, **kept.get(tuple(row[column] for column in key), {})} for row in new]
 
 
 def _contents(rows: list[Row]) -> set[frozenset[tuple[str, object]]]:
