@@ -129,9 +129,11 @@ def moments(plan: Plan, random: Random) -> Iterator[datetime]:
 def soak(plan: Plan, shared: Path, folder: Path, seed: int) -> tuple[Soak, Soak]:
     """The clean run and the soaked one, with everything that went wrong among the second's problems."""
     steps = list(moments(plan, Random(seed)))
+    end = plan.last + timedelta(days=1)  # storms move the clock on, so both runs finish with this one moment
     with serving(shared) as web, launching() as launcher:
         clean = Soak(plan, folder / "clean", web, launcher)
         seconds = [clean.calm(now) for now in steps]
+        clean.calm(end)
     reader = checks.Reader(folder / "soaked" / "tipsheet.duckdb")
     with serving(shared) as web, launching() as launcher, reader:
         soaked = Soak(plan, folder / "soaked", web, launcher)
@@ -144,19 +146,14 @@ def soak(plan: Plan, shared: Path, folder: Path, seed: int) -> tuple[Soak, Soak]
                 reader.look()
                 storms += 1
             soaked.calm(now + storms * RETRY)
+        soaked.calm(end)
         soaked.tweets = web.control("tweets")
     soaked.opened = reader.opened
-    soaked.problems += [*clean.problems, *reader.failures, *verdict(clean, soaked)]
-    return clean, soaked
-
-
-def verdict(clean: Soak, soaked: Soak) -> Iterator[str]:
+    soaked.problems += clean.problems + reader.failures
+    soaked.problems += checks.everything(clean.public, soaked.public, soaked.tweets, soaked.web.repeats)
     if soaked.behind(1):
-        yield "there were fewer kills or faults than planned"
-    yield from checks.different_facts(clean.public, soaked.public)
-    yield from checks.missing_work(clean.public, soaked.public)
-    yield from checks.wrong_posts(soaked.public, soaked.tweets, soaked.web.repeats)
-    yield from checks.late_tips(soaked.public, soaked.tweets)
+        soaked.problems.append("there were fewer kills or faults than planned")
+    return clean, soaked
 
 
 def describe(clean: Soak, soaked: Soak) -> Iterator[str]:

@@ -58,6 +58,13 @@ def facts(path: Path, view: str) -> Counter[tuple[Any, ...]]:
     return Counter(rows(path, f"SELECT COLUMNS(* EXCLUDE match_id)::VARCHAR FROM {view}"))
 
 
+def everything(clean: Path, soaked: Path, tweets: list[Tweet], repeats: int) -> Iterator[str]:
+    yield from different_facts(clean, soaked)
+    yield from missing_work(clean, soaked)
+    yield from wrong_posts(soaked, tweets, repeats)
+    yield from late_tips(soaked, tweets)
+
+
 def different_facts(clean: Path, soaked: Path) -> Iterator[str]:
     for view in FACTS:
         wanted, found = facts(clean, view), facts(soaked, view)
