@@ -158,7 +158,7 @@ def soak(plan: Plan, shared: Path, folder: Path, seed: int) -> tuple[Soak, Soak]
 
 def describe(clean: Soak, soaked: Soak) -> Iterator[str]:
     web, path = soaked.web, soaked.public
-    yield f"{soaked.plan.competition}: {clean.runs} steps, {soaked.runs} runs, {soaked.opened} openings by the reader"
+    yield f"{soaked.plan.competition}: {clean.runs} clean runs, {soaked.runs} soaked; the reader opened {soaked.opened}"
     yield f"  {soaked.kills.total()} kills: " + ", ".join(f"{n} {when}" for when, n in soaked.kills.most_common())
     yield f"  {web.fired.total()} faults; the channel took {web.lost_posts} posts whose answers were lost or cut"
     for side in ("source", "channel"):
