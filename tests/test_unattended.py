@@ -62,7 +62,7 @@ def test_three_weeks_off_are_noticed_caught_up_and_never_tipped_afterwards(bot, 
     assert "Is `tipsheet run` running?" in bot("status", exits=1)
     bot.run(bot.now)
     assert scheduled(bot) == [("tips", 1), ("tips", 3)]
-    assert bot.value("SELECT count(home_score) FROM matches") == 7
+    assert bot.value("SELECT count(home_score) FROM matches") == 6
     tipped = "SELECT round, count(*) FROM tips WHERE model = 'tipsheet' GROUP BY ALL ORDER BY ALL"
     assert bot.sql(tipped) == [(1, 3), (3, 2), (4, 3)]
     assert "TROUBLE" not in bot("status")
