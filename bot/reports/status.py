@@ -19,6 +19,7 @@ LATE = timedelta(hours=25)  # longer than between daily runs from cron
 RECENT = timedelta(days=7)
 LEAST_FREE = 200 * 10**6  # bytes; publishing needs room for a second copy of the database
 MANY_RESULTS = 5  # missing at once, which points to the source and not to a postponement
+LASTING = 3  # failures, after which waiting may not be enough
 WRITTEN_OFF = 12  # failures after which one match's page is no longer an emergency
 
 
@@ -65,6 +66,8 @@ def _source(db: Database, name: str, wants: Sequence[Want], now: datetime) -> It
         if group:
             more = f" (and {len(group) - 1} more)" if len(group) > 1 else ""
             remarks.append(f"{group[0].state.error}, at {group[0].page.url}{more}")
+    if any(want.state.misses >= LASTING for want in pressing):
+        item.troubles.append("If the site works in a browser, upgrade tipsheet or switch it off under `sources`.")
     dues = [(due, want) for want in wants if (due := want.due(now))]
     if dues:
         soonest = max(min(due for due, _ in dues), state.paused_until or now)

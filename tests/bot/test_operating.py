@@ -40,6 +40,7 @@ def test_the_operator_is_told_of_lasting_trouble_once_a_week_and_when_it_ends(bo
     assert told == [0, 0, 1, 1, 2]
     assert "source squiggle, since" in alerts[0]["text"]
     assert "HTTP 503" in alerts[0]["text"]
+    assert "switch it off" in bot("status", exits=1)
     web.faults.clear()
     bot.run("2024-03-09")
     bot.run("2024-03-22")
