@@ -193,7 +193,9 @@ def test_movam_adjusts_for_opponent_and_venue_and_ends_when_clubs_are_unconnecte
 )
 def test_the_named_side_counts_and_the_last_stands_in_except_across_a_summer(sport, make):
     results = history(sport, 9)
-    model, unnamed = taught(make(CLUBS), results), fixture(3, 4, season=2023, venue=3)
+    nobody = dict.fromkeys(("players", "places"), np.zeros((1, 2, SLOTS)))
+    model = taught(make(CLUBS), results)
+    unnamed = replace(fixture(3, 4, season=2023, venue=3), day=results.day[-1:] + 7, details=nobody)
     last = np.array([[results.details["players"][results.clubs == club][-1] for club in (3, 4)]])
     named = {"players": last, "places": (last > 0) * 1.0}
     weakest = results.details["players"][results.clubs == CLUBS - 1][-1]
@@ -203,7 +205,10 @@ def test_the_named_side_counts_and_the_last_stands_in_except_across_a_summer(spo
     assert weakened.reasons[0, :2] == pytest.approx(same.reasons[0, :2])
     assert weakened.reasons[0, 2] < same.reasons[0, 2] - 1
     assert weakened.reasons.sum() == pytest.approx(weakened.mean_margin[0])
-    assert model.forecast(fixture(3, 4, season=2024)).reasons[0, 2] == 0
+    assert model.forecast(replace(fixture(3, 4, season=2024), details=nobody)).reasons[0, 2] == 0
+    if make is Ratings:
+        distant = model.forecast(replace(unnamed, day=unnamed.day + 60))
+        assert 0 < distant.reasons[0, 2] / same.reasons[0, 2] < 0.1
 
 
 def test_rain_lowers_the_total_and_leaves_the_margin():
