@@ -30,7 +30,7 @@ class Alerts:
 
     @classmethod
     def configured(cls, config: Config) -> "Alerts | None":
-        if "alerts" not in config.model_fields_set:
+        if not config.alerts_on:
             return None
         return cls(Webhook(ChannelConfig()), timedelta(hours=config.alerts.after_hours))
 

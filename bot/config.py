@@ -127,6 +127,10 @@ class Config(Section):
     aliases: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = {}
 
     @property
+    def alerts_on(self) -> bool:
+        return "alerts" in self.model_fields_set
+
+    @property
     def channels_on(self) -> dict[str, Any]:
         return {name: getattr(self.channels, name) for name in sorted(self.channels.model_fields_set)}
 

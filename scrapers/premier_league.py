@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule, match_schedule
-from storage.records import BadData, Covers, Match, Official, Report, Stats, Status
+from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule, match_schedule, of_season
+from storage.records import Covers, Match, Official, Report, Stats, Status
 
 API = "https://sdp-prem-prod.premier-league-prod.pulselive.com/api"
 NAME = "premier_league"
@@ -65,11 +65,7 @@ def match_pages(_: Season, match: Match, key: str | None) -> Iterator[Page]:
 def parse_matches(year: int, content: bytes) -> list[Report]:
     with expecting("the Premier League's list of matches"):
         reports = [_match(match) for match in json.loads(content)["data"]]
-    if not reports:
-        raise Absent(f"no matches in {year}")
-    if any(report.season != year for report in reports):
-        raise BadData(f"the answer has matches from outside {year}")
-    return reports
+    return of_season(year, reports, "matches")
 
 
 def _next_part(url: str, content: bytes) -> str | None:

@@ -96,3 +96,12 @@ def expecting(what: str) -> Iterator[None]:
         yield
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, SyntaxError, RecursionError) as error:
         raise BadData(f"the answer is not {what} ({type(error).__name__}: {str(error)[:80]})") from error
+
+
+def of_season(year: int, reports: list[Report], noun: str) -> list[Report]:
+    """A season's list, unless it is empty or is another season's."""
+    if not reports:
+        raise Absent(f"no {noun} in {year}")
+    if any(report.season != year for report in reports):
+        raise BadData(f"the answer has {noun} from outside {year}")
+    return reports

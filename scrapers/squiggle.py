@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule
-from storage.records import BadData, Covers, Report, RivalTip, Stats, Status, midday
+from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule, of_season
+from storage.records import Covers, Report, RivalTip, Stats, Status, midday
 
 MELBOURNE = ZoneInfo("Australia/Melbourne")
 EARLIEST_REAL_HOUR = 6  # a game with no time yet is listed in the small hours
@@ -45,11 +45,7 @@ def listings(season: Season) -> Iterator[Page]:
 def parse_games(year: int, content: bytes) -> list[Report]:
     with expecting("Squiggle's list of games"):
         reports = [_game(game) for game in json.loads(content)["games"]]
-    if not reports:
-        raise Absent(f"no games in {year}")
-    if any(report.season != year for report in reports):
-        raise BadData(f"the answer has games from outside {year}")
-    return reports
+    return of_season(year, reports, "games")
 
 
 def _game(game: dict[str, Any]) -> Report:
