@@ -24,7 +24,7 @@ import yaml
 from bot import channels, plan
 from bot.channels import x
 from bot.collector import Collector
-from bot.config import load_config
+from bot.config_file import load_config
 from bot.daemon import BACKFILL_PER_TICK, TICK_SECONDS
 from bot.engine import Engine, user_agent
 from bot.home import Home

@@ -30,7 +30,7 @@ class Alerts:
 
     @classmethod
     def configured(cls, config: Config) -> "Alerts | None":
-        if not config.alerts_on:
+        if not config.alerts:
             return None
         return cls(Webhook(ChannelConfig()), timedelta(hours=config.alerts.after_hours))
 

@@ -3,13 +3,9 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
-from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
-import yaml
-
+from bot.built_in import built_in
 from bot.config import CompetitionConfig, Config, ConfigError, suggestion
 from storage.records import Ground, League
 
@@ -24,14 +20,11 @@ class Sport:
     has_players: bool
     opens: int  # the month in which a season takes over from the last
     under_way: int  # the month by which its own source must have it
-    sources: tuple[str, ...]
 
 
 SPORTS = {
-    "afl": Sport("afl", timedelta(minutes=150), False, True, 1, 3, ("squiggle",)),
-    "soccer": Sport(
-        "soccer", timedelta(hours=2), True, False, 7, 10, ("football_data", "football_data_fixtures", "openfootball")
-    ),
+    "afl": Sport("afl", timedelta(minutes=150), False, True, 1, 3),
+    "soccer": Sport("soccer", timedelta(hours=2), True, False, 7, 10),
 }
 
 
@@ -63,32 +56,26 @@ class Competition:
         return f"{self.name} {season}" + ("" if self.sport.opens == 1 else f"–{(season + 1) % 100:02}")
 
 
-@cache
-def built_in() -> dict[str, Any]:
-    content = Path(__file__).with_name("competitions.yaml").read_bytes()
-    return dict(yaml.load(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
-
-
 def followed(config: Config) -> list[Competition]:
     return [competition(config, key) for key in config.competitions]
 
 
 def competition(config: Config, key: str) -> Competition:
     """A built-in competition, followed or not, or one that the config defines."""
-    base = built_in()["competitions"].get(key, {})
-    own = config.competitions.get(key, CompetitionConfig()).model_dump(exclude_none=True)
-    given = base | own
+    book = built_in("competitions")
+    base = book["competitions"].get(key, {})
+    given = base | config.competitions.get(key, CompetitionConfig()).given()
     sport, division = SPORTS[given.get("sport", "soccer")], given.get("division", "").upper()
     if not base and not division and sport.key == "soccer":
-        hint = suggestion(key, [name for name in {**built_in()["competitions"], **config.competitions} if name != key])
+        hint = suggestion(key, [name for name in {**book["competitions"], **config.competitions} if name != key])
         raise ConfigError(f"Unknown competition {key!r}{hint} (a league of your own needs a division in config.yaml)")
     if base and (sport.key, division) != (base.get("sport", "soccer"), base.get("division", "")):
         raise ConfigError(f"competitions.{key}: a built-in competition's sport and division cannot be changed")
-    sources = given.get("sources", sport.sources)
+    sources = given.get("sources", book["sports"][sport.key]["sources"])
     off = tuple(name for name, wanted in config.sources.items() if not wanted)  # a site's feeds start with its name
     on = tuple(name for name in sources if not name.startswith(off))
     country = re.sub(r"\d|(?<=^E)C", "", division) or key  # E0, E1 and EC share their clubs
-    clubs = built_in()["clubs"].get(country, {})
+    clubs = book["clubs"].get(country, {})
     league = League(
         key=key,
         zone=ZoneInfo(str(given.get("timezone", "Europe/London" if division else "Australia/Melbourne"))),
@@ -99,7 +86,7 @@ def competition(config: Config, key: str) -> Competition:
         double_round_robin=bool(base and division),
         spellings={spelling: club for club, others in clubs.items() for spelling in (club, *others)},
         aliases=config.aliases,
-        grounds={name: Ground(*place) for name, place in built_in()["grounds"].get(country, {}).items()},
+        grounds={name: Ground(*place) for name, place in book["grounds"].get(country, {}).items()},
     )
     return Competition(
         name=given.get("name", key.replace("_", " ").title()),

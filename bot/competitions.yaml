@@ -1,3 +1,8 @@
+# The sources of a competition that names none. The first of any list is the one that introduces clubs.
+sports:
+  afl: {sources: [squiggle]}
+  soccer: {sources: [football_data, football_data_fixtures, openfootball]}
+
 # The built-in competitions. config.yaml may change the fields that it has in common with these.
 competitions:
   afl:

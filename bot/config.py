@@ -1,172 +1,111 @@
-"""config.yaml: its shape, and messages that name what is wrong with it."""
+"""The shape of config.yaml. A `description` finishes the sentence "It should be ..."."""
 
 import difflib
-from collections.abc import Hashable
-from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
-import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, HttpUrl, ValidationError, model_validator
+from msgspec import Meta, Struct, field, structs
 
+from bot.built_in import sites
 from storage.records import TipsheetError
 
-LARGEST_CONFIG = 1_000_000
+Address = Annotated[
+    str,
+    Meta(
+        pattern=r"(?i)^https?://([^\s/@]+@)?([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?(/\S*)?\Z",
+        description="an address such as https://example.org",
+    ),
+]
+Contact = Annotated[str, Meta(pattern=r"^[ -~]{3,200}\Z", description="3 to 200 plain characters")]
+Count = Annotated[int, Meta(ge=0, description="a whole number, from 0 up")]
+Division = Annotated[str, Meta(pattern=r"^[A-Za-z]{1,3}[0-9]?\Z", description="a code such as N1")]
+Dollars = Annotated[float, Meta(ge=0, description="a number of dollars")]
+Hours = Annotated[float, Meta(ge=0.25, le=168, description="a number from 0.25 to 168")]
+Key = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9_-]{0,39}\Z", description="up to 40 letters, digits, - or _")]
+Name = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]{1,60}\Z", description="a name of up to 60 characters")]
+Points = Annotated[int, Meta(ge=0, le=200, description="a whole number from 0 to 200")]
+Simulations = Annotated[int, Meta(ge=100, le=10_000_000, description="a whole number from 100 to 10000000")]
+Sport = Annotated[Literal["afl", "soccer"], Meta(description="afl or soccer")]
+Year = Annotated[int, Meta(ge=1897, le=2200, description="a year from 1897")]
+Zone = Annotated[ZoneInfo, Meta(description="a time zone such as Europe/London")]
 
 
 class ConfigError(TipsheetError):
     pass
 
 
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+class Section(Struct, frozen=True):
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in structs.asdict(self).items() if value is not None}
 
 
-def _section(value: Any) -> Any:
-    """Keys in any case. A section left empty is an empty one, and a list of names is those names' defaults."""
-    if isinstance(value, list) and all(isinstance(name, str) for name in value):
-        value = dict.fromkeys(value)
-    return (
-        {_lower(key): item for key, item in value.items()}
-        if isinstance(value, dict)
-        else {}
-        if value is None
-        else value
-    )
-
-
-def _not_a_switch(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-Hours = Annotated[float, Field(ge=0.25, le=168), BeforeValidator(_not_a_switch)]
-Points = Annotated[int, Field(ge=0, le=200), BeforeValidator(_not_a_switch)]
-SourceName = Literal[
-    "squiggle", "afltables", "footywire", "open_meteo", "football_data", "premier_league", "openfootball"
-]
-Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _only_known_keys(cls, value: Any) -> Any:
-        value = _section(value)
-        for key in value if isinstance(value, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}{suggestion(str(key), list(cls.model_fields))}")
-        return value
-
-
-class CompetitionConfig(Section):
-    name: Annotated[str, Field(pattern=r"^[^\x00-\x1f]{1,60}$")] | None = None
-    sport: Annotated[Literal["afl", "soccer"], BeforeValidator(_lower)] | None = None
-    division: Annotated[str, Field(pattern=r"^[A-Za-z]{1,3}[0-9]?$")] | None = None
-    timezone: ZoneInfo | None = None
-    history_from: Annotated[int, Field(ge=1897, le=2200)] | None = None
-    match_page_seasons: Annotated[int, Field(ge=0), BeforeValidator(_not_a_switch)] | None = None
+class CompetitionConfig(Section, frozen=True):
+    name: Name | None = None
+    sport: Sport | None = None
+    division: Division | None = None
+    timezone: Zone | None = None
+    history_from: Year | None = None
+    match_page_seasons: Count | None = None
     tips_hours_before: Hours | None = None
-    deductions: dict[Annotated[int, Field(ge=1897, le=2200)], dict[str, Points]] | None = None
+    deductions: dict[Year, dict[str, Points]] | None = None
 
 
-class ChannelConfig(Section):
+class ChannelConfig(Section, frozen=True, kw_only=True):
     threads: bool = True  # if not, a post that is too long is cut to its first part
     images: bool = True
 
 
-class XConfig(ChannelConfig):
-    base_url: HttpUrl = HttpUrl("https://api.x.com")
-    monthly_cap: Annotated[float, Field(ge=0), BeforeValidator(_not_a_switch)] = 5.0
+class XConfig(ChannelConfig, frozen=True):
+    base_url: Address = "https://api.x.com"
+    monthly_cap: Dollars = 5.0
 
 
-class MastodonConfig(ChannelConfig):
-    base_url: HttpUrl  # no default, so that a token never goes to a server that did not issue it
+class MastodonConfig(ChannelConfig, frozen=True):
+    base_url: Address  # no default, so that a token never goes to a server that did not issue it
 
 
-class BlueskyConfig(ChannelConfig):
-    base_url: HttpUrl = HttpUrl("https://bsky.social")
+class BlueskyConfig(ChannelConfig, frozen=True):
+    base_url: Address = "https://bsky.social"
 
 
-class ChannelsConfig(Section):
-    """A channel is on if its key is present, so these defaults are never used."""
-
-    x: XConfig = XConfig()
-    mastodon: MastodonConfig = MastodonConfig.model_construct()
-    bluesky: BlueskyConfig = BlueskyConfig()
-    discord: ChannelConfig = ChannelConfig()
+class ChannelsConfig(Section, frozen=True):
+    bluesky: BlueskyConfig | None = None
+    discord: ChannelConfig | None = None
+    mastodon: MastodonConfig | None = None
+    x: XConfig | None = None
 
 
-class AlertsConfig(Section):
+class AlertsConfig(Section, frozen=True):
     after_hours: Hours = 6
 
 
-class PostsConfig(Section):
+class PostsConfig(Section, frozen=True):
     outlook: bool = True
     best_team: bool = True
     officiating: bool = True
     wrap: bool = True
 
 
-class Config(Section):
-    contact: Annotated[str, Field(pattern=r"^[ -~]{3,200}$")] | None = None
-    competitions: Annotated[dict[Key, CompetitionConfig], BeforeValidator(_section), Field(min_length=1)] = {
-        "afl": CompetitionConfig(),
-        "epl": CompetitionConfig(),
-    }
+class Config(Section, frozen=True):
+    contact: Contact | None = None
+    competitions: dict[Key, CompetitionConfig] = field(
+        default_factory=lambda: dict.fromkeys(("afl", "epl"), CompetitionConfig())
+    )
     tips_hours_before: Hours = 24
-    simulations: Annotated[int, Field(ge=100, le=10_000_000)] = 100_000
+    simulations: Simulations = 100_000
     posts: PostsConfig = PostsConfig()
     charts: bool = True
     channels: ChannelsConfig = ChannelsConfig()
-    alerts: AlertsConfig = AlertsConfig()  # on if its key is present
-    sources: Annotated[dict[SourceName, bool], BeforeValidator(_section)] = {}
-    aliases: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = {}
+    alerts: AlertsConfig | None = None
+    sources: dict[Key, bool] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def alerts_on(self) -> bool:
-        return "alerts" in self.model_fields_set
-
-    @property
-    def channels_on(self) -> dict[str, Any]:
-        return {name: getattr(self.channels, name) for name in sorted(self.channels.model_fields_set)}
-
-
-class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        """YAML would silently keep only the last of two equal keys."""
-        seen = set()
-        for key, _ in node.value:
-            if (name := str(key.value).lower()) in seen:
-                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
-            seen.add(name)
-        return super().construct_mapping(node, deep)
-
-
-def load_config(path: Path) -> Config:
-    if path.stat().st_size > LARGEST_CONFIG:
-        raise ConfigError(f"{path} is larger than {LARGEST_CONFIG // 1_000_000} MB")
-    try:
-        return Config.model_validate(yaml.load(path.read_bytes(), _Loader))
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ConfigError(f"{path}{line}: {error.problem}") from None
-    except ValidationError as error:
-        raise ConfigError("\n".join(f"{path}: {_explained(problem)}" for problem in error.errors())) from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise ConfigError(f"{path} is not YAML in UTF-8: {str(error).splitlines()[0]}") from None
-
-
-def _explained(problem: Any) -> str:
-    where = ".".join(str(part) for part in problem["loc"] if part != "[key]")
-    message = (
-        "should be a set of `key: value` lines" if problem["type"] in ("model_type", "dict_type") else problem["msg"]
-    )
-    given = "" if isinstance(problem["input"], dict | list | None) else f" (got {str(problem['input'])[:60]!r})"
-    return f"{where}{': ' * bool(where)}{message.removeprefix('Value error, ')}{given}"
+    def __post_init__(self) -> None:
+        if not self.competitions:
+            raise ConfigError("competitions: should name at least 1")
+        for name in self.sources:
+            if name not in sites():
+                raise ConfigError(f"sources.{name}: there is no such source{suggestion(name, sites())}")
 
 
 def suggestion(wrong: str, choices: list[str]) -> str:

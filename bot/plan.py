@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from bot.competitions import Competition
-from scrapers.registry import SOURCES
+from scrapers.registry import source_named
 from scrapers.source import FORGOTTEN, Page, Season, Source
 from storage import health, matches
 from storage.database import Database
@@ -94,7 +94,7 @@ def everything(db: Database, competition: Competition, now: datetime) -> list[Wa
 def _seasons(db: Database, competition: Competition, now: datetime) -> list[Season]:
     current, stored = competition.season_at(now), defaultdict(list)
     years = range(current, min(competition.history_from, current) - 1, -1)
-    paged = any(SOURCES[name].match_pages for name in competition.sources)
+    paged = any(source_named(name).match_pages for name in competition.sources)
     needed = max(years[:2], years[: competition.match_page_seasons if paged else 0], key=len)
     held = any(state.held for state in health.page_states(db, competition.key).values())
     for match in matches.load(db, competition.key, needed[-1]):
@@ -130,7 +130,7 @@ def _listings(competition: Competition, seasons: list[Season], states: dict[str,
     league = competition.league
     names = repr((competition.sources, sorted(league.aliases.items()), sorted(league.spellings.items())))
     fingerprint = hashlib.sha256(names.encode()).hexdigest()[:12]
-    for source in (SOURCES[name] for name in competition.sources):
+    for source in map(source_named, competition.sources):
         for season in seasons[: source.seasons]:
             for page in source.listings(season):
                 state = states.get(page.url) or PageState(league.key, page.url, source.name)
@@ -140,7 +140,7 @@ def _listings(competition: Competition, seasons: list[Season], states: dict[str,
 def _match_pages(
     db: Database, competition: Competition, seasons: list[Season], states: dict[str, PageState]
 ) -> Iterator[Want]:
-    for source in (SOURCES[name] for name in competition.sources):
+    for source in map(source_named, competition.sources):
         if source.match_pages is None:
             continue
         keys = matches.source_keys(db, source.name)

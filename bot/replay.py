@@ -4,6 +4,8 @@ import logging
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from msgspec import structs
+
 from bot import jobs, site
 from bot.competitions import Competition
 from bot.config import CompetitionConfig, Config
@@ -22,9 +24,8 @@ MOST_SIMULATIONS = 10_000
 def replay(home: Home, config: Config, competition: Competition, season: int, now: datetime) -> str:
     """Returns what to tell the user."""
     competition = replace(competition, simulations=min(competition.simulations, MOST_SIMULATIONS))
-    config = config.model_copy(
-        update={"competitions": {competition.key: config.competitions.get(competition.key, CompetitionConfig())}}
-    )
+    own = config.competitions.get(competition.key, CompetitionConfig())
+    config = structs.replace(config, competitions={competition.key: own})
     logging.getLogger("tipsheet").setLevel(logging.WARNING)
     with open_working(None, home.public) as db:
         real = matches.load(db, competition.key, season, season)

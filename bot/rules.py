@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
-import yaml
 
+from bot.built_in import built_in
 from bot.competitions import Competition
 from models.model import Flags
 from models.seasons.finals import PREMIER, RUNNER_UP, RUNS, Bracket
@@ -57,14 +55,8 @@ class Rules:
         return masks | ({"grand_final": runs >= RUNNER_UP, "premiership": runs == PREMIER} if self.finals else {})
 
 
-@cache
-def rule_book() -> dict[str, Any]:
-    content = Path(__file__).with_name("rules.yaml").read_bytes()
-    return dict(yaml.load(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
-
-
 def rules_for(competition: Competition, season: int) -> Rules:
-    book = rule_book()
+    book = built_in("rules")
     given = book["sports"][competition.sport.key] | book["competitions"].get(competition.key, {})
     eras, seasons = given.pop("until", {}), given.pop("seasons", {})
     for last in sorted(eras, reverse=True):

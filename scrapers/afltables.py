@@ -122,4 +122,4 @@ def _rows(table: Element) -> Iterator[tuple[Element, dict[str, float]]]:
         yield row, {stat: int(cells[index]) for index, stat in columns.items() if cells[index]}
 
 
-SOURCE = Source("afltables", match_pages=match_pages)
+SOURCES = (Source("afltables", match_pages=match_pages),)

@@ -138,5 +138,4 @@ def _price_columns() -> list[tuple[str, bool, list[str]]]:
     ]
 
 
-SOURCE = Source("football_data", listings)
-FIXTURES_SOURCE = Source("football_data_fixtures", fixture_listings)
+SOURCES = (Source("football_data", listings), Source("football_data_fixtures", fixture_listings))

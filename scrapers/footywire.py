@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from scrapers.markup import Element, parse_html, text_of
-from scrapers.source import Absent, Page, Schedule, Season, Source, expecting, listing_schedule, match_schedule
+from scrapers.source import Absent, Page, Schedule, Season, Source, about, expecting, listing_schedule, match_schedule
 from scrapers.squiggle import MELBOURNE
 from storage.records import BadData, Match, NamedPlayer, PlayerLine, Report, Status, midday
 
@@ -47,10 +47,9 @@ def listings(season: Season) -> Iterator[Page]:
 
 def match_pages(_: Season, match: Match, key: str | None) -> Iterator[Page]:
     if key and match.finished:
-        url, about = f"{SITE}/ft_match_statistics?mid={key}", Report.about(match, "footywire")
-        yield Page(url, partial(parse_statistics, about, BASIC), match_schedule(match))
-        about = replace(about, source="footywire_advanced")
-        yield Page(f"{url}&advv=Y", partial(parse_statistics, about, ADVANCED), match_schedule(match))
+        for source, query, wanted in (("footywire", "", BASIC), ("footywire_advanced", "&advv=Y", ADVANCED)):
+            parse = about(match, source, partial(parse_statistics, wanted))
+            yield Page(f"{SITE}/ft_match_statistics?mid={key}{query}", parse, match_schedule(match))
 
 
 def parse_selections(content: bytes) -> list[Report]:
@@ -134,7 +133,7 @@ def _result(year: int, row: Element, link: Element) -> Report:
     )
 
 
-def parse_statistics(about: Report, wanted: dict[str, str], content: bytes) -> list[Report]:
+def parse_statistics(wanted: dict[str, str], empty: Report, content: bytes) -> list[Report]:
     with expecting("a FootyWire match page"):
         page = parse_html(content)
         tables = page.xpath(
@@ -143,7 +142,7 @@ def parse_statistics(about: Report, wanted: dict[str, str], content: bytes) -> l
         if not tables and "Match Statistics" in page.findtext(".//title", ""):
             raise Absent("no statistics yet")
         sides = [list(_lines(table, wanted, at_home)) for table, at_home in zip(tables, (True, False), strict=True)]
-    return [replace(about, players=(*sides[0], *sides[1]))]
+    return [replace(empty, players=(*sides[0], *sides[1]))]
 
 
 def _lines(table: Element, wanted: dict[str, str], at_home: bool) -> Iterator[PlayerLine]:
@@ -155,5 +154,4 @@ def _lines(table: Element, wanted: dict[str, str], at_home: bool) -> Iterator[Pl
             yield PlayerLine(at_home, *_player(row[0].findall("a")[0]), None, None, stats)
 
 
-TEAMS_SOURCE = Source("footywire_teams", selections)
-SOURCE = Source("footywire", listings, match_pages, urgent=False, seasons=2)
+SOURCES = (Source("footywire_teams", selections), Source("footywire", listings, match_pages, urgent=False, seasons=2))

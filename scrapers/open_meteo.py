@@ -4,10 +4,9 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from statistics import fmean
 
-from scrapers.source import Absent, Page, Season, Source, expecting
+from scrapers.source import Absent, Page, Season, Source, about, expecting
 from storage.records import Ground, Match, Report, Weather
 
 FORECAST, ARCHIVE = "https://api.open-meteo.com/v1/forecast", "https://archive-api.open-meteo.com/v1/archive"
@@ -19,7 +18,7 @@ ARCHIVE_LAG = timedelta(days=6)
 
 def forecasts(season: Season, match: Match, _: str | None) -> Iterator[Page]:
     if match.open_at(season.now) and (ground := _open_air(season, match)):
-        parse = partial(parse_weather, Report.about(match, "open_meteo_forecast"))
+        parse = about(match, "open_meteo_forecast", parse_weather)
         yield Page(
             _url(FORECAST, ground, match),
             parse,
@@ -30,7 +29,7 @@ def forecasts(season: Season, match: Match, _: str | None) -> Iterator[Page]:
 
 def observations(season: Season, match: Match, _: str | None) -> Iterator[Page]:
     if match.finished and match.season >= 1940 and (ground := _open_air(season, match)):
-        parse = partial(parse_weather, Report.about(match, "open_meteo"))
+        parse = about(match, "open_meteo", parse_weather)
         yield Page(_url(ARCHIVE, ground, match), parse, lambda _: None, appears=match.ends + ARCHIVE_LAG)
 
 
@@ -47,16 +46,18 @@ def _url(service: str, ground: Ground, match: Match) -> str:
     return f"{service}?{place}&{hours}#{match.kickoff.astimezone(UTC):%H%M}"
 
 
-def parse_weather(about: Report, content: bytes) -> list[Report]:
+def parse_weather(empty: Report, content: bytes) -> list[Report]:
     with expecting("Open-Meteo's hourly weather"):
         hourly = json.loads(content)["hourly"]
         hours = [datetime.fromisoformat(hour).replace(tzinfo=UTC) for hour in hourly["time"]]
-        during = [n for n, hour in enumerate(hours) if -BEFORE < hour - about.kickoff <= AFTER]
+        during = [n for n, hour in enumerate(hours) if -BEFORE < hour - empty.kickoff <= AFTER]
         rain, wind, warmth = ([hourly[name][n] for n in during if hourly[name][n] is not None] for name in HOURLY)
         if not (rain and wind):
             raise Absent("no weather for those hours")
-        return [replace(about, weather=Weather(fmean(rain), float(max(wind)), fmean(warmth) if warmth else None))]
+        return [replace(empty, weather=Weather(fmean(rain), float(max(wind)), fmean(warmth) if warmth else None))]
 
 
-FORECAST_SOURCE = Source("open_meteo_forecast", match_pages=forecasts, obeys_robots=False, seasons=1)
-SOURCE = Source("open_meteo", match_pages=observations, obeys_robots=False, seasons=6)
+SOURCES = (
+    Source("open_meteo_forecast", match_pages=forecasts, obeys_robots=False, seasons=1),
+    Source("open_meteo", match_pages=observations, obeys_robots=False, seasons=6),
+)

@@ -61,4 +61,4 @@ def _fixture(year: int, zone: ZoneInfo, matchday: int, match: dict[str, Any]) ->
     )
 
 
-SOURCE = Source("openfootball", listings)
+SOURCES = (Source("openfootball", listings),)

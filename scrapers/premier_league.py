@@ -10,12 +10,13 @@ from typing import Any
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from scrapers.source import Absent, Page, Season, Source, expecting, listing_schedule, match_schedule, of_season
+from scrapers.source import Absent, Page, Season, Source, about, expecting, listing_schedule, match_schedule, of_season
 from storage.records import Covers, Match, Official, Report, Stats, Status
 
 API = "https://sdp-prem-prod.premier-league-prod.pulselive.com/api"
 NAME = "premier_league"
 UK = ZoneInfo("Europe/London")
+UPDATED_AFTER = timedelta(minutes=30)
 PERIODS = {
     "PreMatch": Status.SCHEDULED,
     "FullTime": Status.FINISHED,
@@ -56,10 +57,9 @@ def listings(season: Season) -> Iterator[Page]:
 
 def match_pages(_: Season, match: Match, key: str | None) -> Iterator[Page]:
     if key and match.finished:
-        about = Report.about(match, NAME)
-        page = partial(Page, schedule=match_schedule(match), appears=match.ends + timedelta(minutes=30))
-        yield page(f"{API}/v3/matches/{quote(key, safe='')}/stats", partial(parse_stats, about))
-        yield page(f"{API}/v1/matches/{quote(key, safe='')}/officials", partial(parse_officials, about))
+        path, schedule, appears = f"matches/{quote(key, safe='')}", match_schedule(match), match.ends + UPDATED_AFTER
+        yield Page(f"{API}/v3/{path}/stats", about(match, NAME, parse_stats), schedule, appears=appears)
+        yield Page(f"{API}/v1/{path}/officials", about(match, NAME, parse_officials), schedule, appears=appears)
 
 
 def parse_matches(year: int, content: bytes) -> list[Report]:
@@ -93,14 +93,14 @@ def _match(match: dict[str, Any]) -> Report:
     )
 
 
-def parse_stats(about: Report, content: bytes) -> list[Report]:
+def parse_stats(empty: Report, content: bytes) -> list[Report]:
     with expecting("a Premier League match's statistics"):
         answer = json.loads(content)
         if answer == []:
             raise Absent("no statistics yet")
         listed = {count for side in answer for count in side["stats"]}
         sides = {side["side"]: _stats(side["stats"], listed) for side in answer}
-        return [replace(about, home_stats=sides["Home"], away_stats=sides["Away"])]
+        return [replace(empty, home_stats=sides["Home"], away_stats=sides["Away"])]
 
 
 def _stats(given: dict[str, Any], listed: set[str]) -> Stats:
@@ -113,13 +113,13 @@ def _stats(given: dict[str, Any], listed: set[str]) -> Stats:
     return stats | {stat: given[name] for stat, name in WHERE_GIVEN.items() if name in given}
 
 
-def parse_officials(about: Report, content: bytes) -> list[Report]:
+def parse_officials(empty: Report, content: bytes) -> list[Report]:
     with expecting("a Premier League match's officials"):
         officials = tuple(
             Official(re.sub(r"#\d+$", "", entry["type"]).lower(), entry["official"]["name"].strip())
             for entry in json.loads(content)["matchOfficials"]
         )
-    return [replace(about, officials=officials)]
+    return [replace(empty, officials=officials)]
 
 
-SOURCE = Source(NAME, listings, match_pages)
+SOURCES = (Source(NAME, listings, match_pages),)

@@ -1,20 +1,12 @@
-"""Every source, by name."""
+"""Finding a source by its name, which starts with that of its site's module. An unused site is never imported."""
 
-from scrapers import afltables, football_data, footywire, open_meteo, openfootball, premier_league, squiggle
+from importlib import import_module
+from importlib.util import find_spec
 
-SOURCES = {
-    source.name: source
-    for source in (
-        squiggle.SOURCE,
-        squiggle.TIPS_SOURCE,
-        afltables.SOURCE,
-        footywire.SOURCE,
-        footywire.TEAMS_SOURCE,
-        open_meteo.SOURCE,
-        open_meteo.FORECAST_SOURCE,
-        football_data.SOURCE,
-        football_data.FIXTURES_SOURCE,
-        premier_league.SOURCE,
-        openfootball.SOURCE,
-    )
-}
+from scrapers.source import Source
+
+
+def source_named(name: str) -> Source:
+    site = name if find_spec(f"scrapers.{name}") else name.rpartition("_")[0]  # such as squiggle_tips
+    sources: tuple[Source, ...] = import_module(f"scrapers.{site}").SOURCES
+    return {source.name: source for source in sources}[name]

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from storage.records import BadData, Covers, League, Match, Report, TipsheetError
 
+Parser = Callable[[bytes], list[Report]]
 Schedule = Callable[[datetime], datetime | None]  # from the last reading to the next; None for never again
 NEAR = timedelta(days=7)
 QUIET_PACE = timedelta(days=3)
@@ -43,10 +45,9 @@ class Season:
     held: bool  # some fixtures are missing from `matches`, because their clubs are unclear
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(NamedTuple):
     url: str
-    parse: Callable[[bytes], list[Report]]
+    parse: Parser
     schedule: Schedule
     covers: Covers = Covers.SOME
     next_part: Callable[[bytes], str | None] = lambda _: None  # for an answer that comes in several
@@ -96,6 +97,11 @@ def expecting(what: str) -> Iterator[None]:
         yield
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, SyntaxError, RecursionError) as error:
         raise BadData(f"the answer is not {what} ({type(error).__name__}: {str(error)[:80]})") from error
+
+
+def about(match: Match, source: str, parse: Callable[[Report, bytes], list[Report]]) -> Parser:
+    """For a page that does not say which match it is about: `parse` fills in an empty report of that match."""
+    return lambda content: parse(Report.about(match, source), content)
 
 
 def of_season(year: int, reports: list[Report], noun: str) -> list[Report]:

@@ -127,5 +127,7 @@ def _rival(tip: dict[str, Any]) -> RivalTip:
     return RivalTip(tip["source"].strip(), float(tip["hconfidence"]) / 100, None if margin is None else float(margin))
 
 
-SOURCE = Source("squiggle", listings, obeys_robots=False)
-TIPS_SOURCE = Source("squiggle_tips", tip_listings, obeys_robots=False, urgent=False)
+SOURCES = (
+    Source("squiggle", listings, obeys_robots=False),
+    Source("squiggle_tips", tip_listings, obeys_robots=False, urgent=False),
+)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 
 from storage.records import BadData, League, Match, Report
-from storage.trust import FIXTURES, SAME_DAY
+from storage.trust import RESULTS_ONLY, SAME_DAY
 
 BROUGHT_FORWARD = timedelta(days=4)
 
 
 def places_match(report: Report) -> bool:
     """Whether the report may create a match or move one. Other reports only add to a match that exists."""
-    return report.status is not None and report.source in FIXTURES
+    return report.status is not None and report.source not in RESULTS_ONLY
 
 
 def identify(league: League, reports: Sequence[Report], matches: Sequence[Match], keys: Mapping[str, int]) -> list[int]:

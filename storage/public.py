@@ -9,8 +9,9 @@ import duckdb
 
 from storage.database import Database, StorageError, literal
 from storage.schema import migrations, open_working, stored_tables, version
-from storage.trust import FACTS
+from storage.trust import TRUST
 
+DETAILS = ("team_stats", "player_stats", "officials", "odds", "weather", "rival_tips")
 VIEWS = Path(__file__).with_name("views")
 VIEW = re.compile(r"^-- (?P<about>.+)\nCREATE VIEW (?P<name>\w+) AS\n(?P<body>(?:.+\n)+)", re.MULTILINE)
 COLUMN = re.compile(r"(?P<name>\w+),? +-- (?P<about>.+)$", re.MULTILINE)
@@ -88,7 +89,10 @@ def _copy(db: Database, path: Path) -> None:
 
 def _create_views(db: Database) -> None:
     """Run the files in views/, and store their comments. An undescribed column takes its namesake's."""
-    db.run(f"CREATE TABLE store.trust AS FROM unnest({list(FACTS)}) WITH ORDINALITY AS t(source, rank)")
+    sources = " UNION ".join(f"SELECT DISTINCT source FROM store.{table}" for table in DETAILS)
+    db.run(
+        f"CREATE TABLE store.trust AS SELECT source, rank() OVER (ORDER BY {TRUST}, source) AS rank FROM ({sources})"
+    )
     script = "\n".join(path.read_text(encoding="utf-8") for path in sorted(VIEWS.glob("*.sql")))
     described: dict[str, str] = {}
     db.run(script)

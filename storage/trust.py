@@ -7,14 +7,15 @@ from typing import Any
 
 from storage.records import HALF_DAY, League, Match, Status
 
-# Sides, date, ground and round. AFL Tables is left out: it renumbers rounds and lists old finals winner first.
-FIXTURES = ("squiggle", "premier_league", "football_data", "import", "football_data_fixtures", "openfootball")
-# Scores, attendance, statistics, officials, odds and weather.
-FACTS = (
-    "afltables", "open_meteo", "squiggle_tips", *FIXTURES, "footywire", "footywire_advanced", "footywire_teams",
+# A source that is not listed comes after these.
+ORDER = (
+    "afltables", "open_meteo", "squiggle_tips", "squiggle", "premier_league", "football_data", "import",
+    "football_data_fixtures", "openfootball", "footywire", "footywire_advanced", "footywire_teams",
     "open_meteo_forecast",
 )  # fmt: skip
-TRUST = f"list_position({list(FACTS)}, source)"  # a row's place in FACTS, in SQL
+# These never speak for sides, date, ground or round: AFL Tables renumbers rounds and lists old finals winner first.
+RESULTS_ONLY = ("afltables", "footywire")
+TRUST = f"coalesce(list_position({list(ORDER)}, source), {len(ORDER) + 1})"  # a row's place in the order, in SQL
 SAME_DAY = timedelta(hours=30)  # loose enough for time zones, and for a date with no time
 UNNUMBERED = -1
 
@@ -46,15 +47,15 @@ class Claim:
 
 def merge(league: League, season: int, claims: Sequence[Claim]) -> Match:
     """Each field from the most trusted source that has it. The order of `claims` does not matter."""
-    placing = sorted((c for c in claims if c.source in FIXTURES), key=lambda c: (c.stale, FIXTURES.index(c.source)))
+    trusted = sorted(claims, key=_rank)
+    numbering = [claim for claim in trusted if claim.source not in RESULTS_ONLY]
+    placing = sorted(numbering, key=lambda claim: claim.stale)
     lead = placing[0]
-    same_clubs = [claim for claim in claims if {claim.home, claim.away} == {lead.home, lead.away}]
-    facts = [_facing(claim, lead) for claim in sorted(same_clubs, key=lambda c: FACTS.index(c.source))]
+    facts = [_facing(claim, lead) for claim in trusted if {claim.home, claim.away} == {lead.home, lead.away}]
     result = next((claim for claim in facts if claim.status == Status.FINISHED and _stands(claim, lead)), None)
     dated = result if result and lead.status != Status.FINISHED and result.kickoff > lead.kickoff + SAME_DAY else lead
     that_day = [claim for claim in placing if league.day(claim.kickoff) == league.day(dated.kickoff)]
     timed = next((claim for claim in that_day if claim.time_known), dated)
-    numbering = sorted(placing, key=lambda claim: FIXTURES.index(claim.source))
     number = _first(claim.round for claim in numbering)
     return Match(
         match_id=lead.match_id,
@@ -73,6 +74,10 @@ def merge(league: League, season: int, claims: Sequence[Claim]) -> Match:
         away_score=result.away_score if result else None,
         attendance=_first(claim.attendance for claim in facts) if result else None,
     )
+
+
+def _rank(claim: Claim) -> tuple[int, str]:
+    return ORDER.index(claim.source) if claim.source in ORDER else len(ORDER), claim.source
 
 
 def _stands(result: Claim, lead: Claim) -> bool:

@@ -9,7 +9,7 @@ from bot.config import Config
 def configured(config: Config, *, with_keys: bool = True) -> list[Channel]:
     """Each key names a module here with `KEYS` and a `CHANNEL`, so an unused channel's library is never imported."""
     channels = []
-    for name, settings in config.channels_on.items():
+    for name, settings in config.channels.given().items():
         module = import_module(f"{__name__}.{name}")
         channels.append(module.CHANNEL(settings))
         if with_keys:

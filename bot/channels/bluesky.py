@@ -19,7 +19,7 @@ class Bluesky(Channel):
 
     def __init__(self, settings: BlueskyConfig) -> None:
         super().__init__(settings)
-        self.address, self.session = str(settings.base_url).rstrip("/"), Session()
+        self.address, self.session = settings.base_url.rstrip("/"), Session()
         self._login: dict[str, str] = {}
 
     def fits(self, text: str) -> bool:

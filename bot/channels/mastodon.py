@@ -22,7 +22,7 @@ class Mastodon(Channel):
 
     def __init__(self, settings: MastodonConfig) -> None:
         super().__init__(settings)
-        self.address, self.limit, self.session = str(settings.base_url).rstrip("/"), USUAL_LIMIT, Session()
+        self.address, self.limit, self.session = settings.base_url.rstrip("/"), USUAL_LIMIT, Session()
 
     def ask_limits(self) -> None:
         with guarded(posting=False):

@@ -40,7 +40,7 @@ class X(Channel):
 
     def __init__(self, settings: XConfig) -> None:
         super().__init__(settings)
-        self.address, self.monthly_cap = str(settings.base_url).rstrip("/"), settings.monthly_cap
+        self.address, self.monthly_cap = settings.base_url.rstrip("/"), settings.monthly_cap
 
     def fits(self, text: str) -> bool:
         """X's count for text without links. An emoji sequence is overcounted, which is safe."""

@@ -53,7 +53,7 @@ class Options:
 
     @cached_property
     def config(self) -> "Config":
-        from bot.config import load_config
+        from bot.config_file import load_config
 
         return load_config(self.config_path or self.home.config)
 

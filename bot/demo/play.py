@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot import site
 from bot.collector import Collector
-from bot.config import load_config
+from bot.config_file import load_config
 from bot.demo.world import DIVISION, SEASON, World
 from bot.engine import Engine
 from bot.home import Home, write_whole

@@ -43,8 +43,8 @@ def survey(db: Database, config: Config, home: Path, now: datetime) -> list[Item
         if item.name == "squiggle" and not config.contact:
             item.notes.append("Squiggle asks for a way to reach you: set `contact` in config.yaml.")
     items += [_competition(db, each, wants[each.key], now) for each in competitions]
-    items += [_channel(db, name, now) for name in config.channels_on]
-    if config.alerts_on:
+    items += [_channel(db, name, now) for name in config.channels.given()]
+    if config.alerts:
         state = health.health_of(db, "alerts")
         items.append(Item("channel", "alerts", state.succeeded_at, "watch"))
         if state.error:  # only a later alert can show that it works again

@@ -7,7 +7,7 @@ import pytest
 
 from bot import channels
 from bot.channels import web as channel_web
-from bot.config import Config
+from bot.config_file import config_from
 from tests.channel_standins import SERVERS
 from tests.driver import RESULTS_ONLY
 
@@ -76,9 +76,7 @@ def test_bad_keys_are_reported_and_the_post_waits_for_good_ones(bot, web, name, 
 
 def test_a_crash_after_sending_does_not_post_again(bot, web, name, monkeypatch):
     kind = type(
-        channels.configured(
-            Config.model_validate({"channels": {name: {"base_url": web.url} if name != "discord" else {}}})
-        )[0]
+        channels.configured(config_from({"channels": {name: {"base_url": web.url} if name != "discord" else {}}}))[0]
     )
 
     def send_and_die(channel, part, send=kind.send):
@@ -177,7 +175,7 @@ def test_preview_needs_no_keys_and_sends_nothing(bot, footy, web, monkeypatch):
 
 def unconnected():
     on = {"x": {}, "mastodon": {"base_url": "https://social.example"}, "bluesky": {}, "discord": {}}
-    return {channel.name: channel for channel in channels.configured(Config(channels=on), with_keys=False)}
+    return {channel.name: channel for channel in channels.configured(config_from({"channels": on}), with_keys=False)}
 
 
 def test_names_cannot_become_mentions_tags_links_or_markup():

@@ -26,7 +26,7 @@ def test_every_command_and_setting_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
     assert [
         name
-        for name in (*main.commands, *Config.model_fields, *CompetitionConfig.model_fields)
+        for name in (*main.commands, *Config.__struct_fields__, *CompetitionConfig.__struct_fields__)
         if f"`{name}" not in manual
     ] == []
 

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 
 from bot.competitions import followed
-from bot.config import Config, ConfigError, load_config
+from bot.config import Config, ConfigError
+from bot.config_file import load_config
 from bot.home import DEFAULT_CONFIG
 
 
@@ -20,7 +21,7 @@ def load(tmp_path):
 def test_the_shipped_file_an_empty_file_and_no_settings_agree(load):
     assert followed(load_config(DEFAULT_CONFIG)) == load("")[1] == followed(Config())
     assert [(each.key, each.history_from) for each in load("")[1]] == [("afl", 2012), ("epl", 2012)]
-    assert load("")[0].channels_on == {}
+    assert load("")[0].channels.given() == {}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -28,7 +29,12 @@ def test_case_line_ends_and_empty_sections_do_not_matter(load, encoding):
     config, (afl,) = load(
         "Competitions:\r\n  AFL:\r\nChannels:\r\n  X:\r\nAliases:\r\nTips_Hours_Before: '6'\r\n", encoding
     )
-    assert (afl.key, afl.lead, list(config.channels_on)) == ("afl", timedelta(hours=6), ["x"])
+    assert (afl.key, afl.lead, list(config.channels.given())) == ("afl", timedelta(hours=6), ["x"])
+
+
+def test_quoted_values_are_read_as_bare_ones(load):
+    quoted = "charts: 'No'\nsimulations: ' 500 '\nsources: {Footywire: 'false'}\nalerts:\ncontact:"
+    assert load(quoted) == load("charts: no\nsimulations: 500\nsources: {footywire: off}\nalerts: {after_hours: 6}")
 
 
 def test_a_list_of_competitions_and_a_league_of_ones_own(load):
@@ -55,6 +61,13 @@ def test_a_list_of_competitions_and_a_league_of_ones_own(load):
         ("sources: {squigle: false}", "sources.squigle"),
         ("contact: a@example.org\ncontact: b@example.org", "line 2: 'contact' is given twice"),
         ("competitions:\n\tafl: {}", "line 2"),
+        ("channels: {mastodon: }", "channels.mastodon.base_url: is required"),
+        ("channels: {x: {base_url: 'http://[::1'}}", "channels.x.base_url: should be an address"),
+        ("charts: maybe", r"charts: should be true or false \(got 'maybe'\)"),
+        ("competitions: {epl: {deductions: {2023: {Everton: ten}}}}", "deductions.2023.Everton: should be a whole"),
+        ("competitions: {epl: {timezone: ../../etc}}", "should be a time zone"),
+        ("competitions: {epl: {timezone: Europe}}", "should be a time zone"),
+        ("aliases: {Leeds Utd: [Leeds]}", "aliases.Leeds Utd: should be text"),
         ("just words", "key: value"),
         ("#" * 1_000_001, "larger than 1 MB"),
     ],

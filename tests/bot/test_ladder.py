@@ -7,9 +7,10 @@ from itertools import combinations, permutations
 
 import pytest
 
-from bot.competitions import built_in, competition
+from bot.built_in import built_in
+from bot.competitions import competition
 from bot.config import Config
-from bot.rules import rule_book, rules_for
+from bot.rules import rules_for
 from models.seasons.ranking import TIE_BREAKS
 from storage.ladder import ZONES
 from tests import samples
@@ -45,8 +46,8 @@ def by_team(rows):
 
 
 def test_every_seasons_rules_are_well_formed():
-    assert rule_book()["competitions"].keys() == built_in()["competitions"].keys()
-    for key in rule_book()["competitions"]:
+    assert built_in("rules")["competitions"].keys() == built_in("competitions")["competitions"].keys()
+    for key in built_in("rules")["competitions"]:
         for season in range(1990, 2030):
             rules = rules_for(competition(Config(), key), season)
             assert set(rules.tie_breaks) <= set(TIE_BREAKS)
@@ -226,7 +227,7 @@ def test_swings_and_the_draw(bot, own_footy):
 
 
 def test_a_named_team_changes_the_ladder(bot, web, history, monkeypatch):  # noqa: F811
-    monkeypatch.setitem(rule_book()["competitions"], "afl", {})  # four clubs can have no final eight
+    monkeypatch.setitem(built_in("rules")["competitions"], "afl", {})  # four clubs can have no final eight
 
     def carlton(moment):
         bot.run(moment)

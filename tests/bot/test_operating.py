@@ -11,7 +11,7 @@ import duckdb
 import pytest
 
 from bot.alerts import Alerts
-from bot.config import load_config
+from bot.config_file import load_config
 from bot.daemon import Ticker
 from bot.engine import Engine
 from bot.home import Home

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+import scrapers
+from bot.built_in import built_in
 from bot.jobs import tip
-from scrapers import premier_league
-from scrapers.registry import SOURCES
+from scrapers import afltables, premier_league
 from tests.driver import RESULTS_ONLY, steps
 from tests.samples import RESULTS_CSV, league_match, league_matches, match_page, squiggle_game, squiggle_games
 
@@ -93,15 +94,42 @@ def test_a_mended_parser_reads_the_archive_and_not_the_site(bot, web, monkeypatc
     bot.run("2024-06-01")
     assert bot.sql("SELECT home, attendance FROM matches") == [("Essendon", 1234)]
     assert bot.value("SELECT sum(goals) FROM player_stats WHERE NOT is_home") == 2
-    old, before = SOURCES["afltables"], len(web.requests)
+    old, before = afltables.SOURCES[0], len(web.requests)
 
     def mended(*arguments):
         for page in old.match_pages(*arguments):
-            yield replace(page, parse=lambda content, page=page: [replace(page.parse(content)[0], attendance=4321)])
+            yield page._replace(parse=lambda content, page=page: [replace(page.parse(content)[0], attendance=4321)])
 
-    monkeypatch.setitem(SOURCES, "afltables", replace(old, match_pages=mended, version=old.version + 1))
+    monkeypatch.setattr(afltables, "SOURCES", [replace(old, match_pages=mended, version=old.version + 1)])
     bot.run("2024-06-01T00:05")
     assert (bot.value("SELECT attendance FROM matches"), len(web.requests)) == (4321, before)
+
+
+NEW_SITE = """
+from datetime import UTC, datetime
+from scrapers.source import Page, Source
+from storage.records import Report, Status
+
+def parse(content):
+    home, away, shots = content.decode().split(",")
+    played = {"status": Status.FINISHED, "home_score": 9, "away_score": 9, "venue": "Almanac Park"}
+    figures = {"home_stats": {"shots": 99, "passes": int(shots)}, "kickoff": datetime(2024, 8, 17, 14, tzinfo=UTC)}
+    return [Report(source="almanac", season=2024, home=home, away=away, **played, **figures)]
+
+SOURCES = (Source("almanac", lambda season: [Page("https://almanac.example/", parse, lambda last: None)]),)
+"""
+
+
+def test_a_new_source_is_a_module_and_a_mention_and_is_trusted_least(bot, web, monkeypatch, tmp_path):
+    (tmp_path / "almanac.py").write_text(NEW_SITE)
+    monkeypatch.setattr(scrapers, "__path__", [*scrapers.__path__, str(tmp_path)])
+    monkeypatch.setitem(built_in("competitions")["competitions"]["epl"], "sources", ["football_data", "almanac"])
+    web.pages |= {RESULTS: RESULTS_CSV.encode(), "almanac.example/": b"Atlantis,Camelot,432"}
+    bot.configure({"epl": {"history_from": 2024}}, sources={"almanac": True})
+    bot.run("2024-09-02")
+    assert bot.sql("SELECT home_score, venue FROM matches WHERE home = 'Atlantis'") == [(2, "Almanac Park")]
+    assert bot.sql("SELECT shots, passes FROM team_stats WHERE team = 'Atlantis'") == [(14, 432)]
+    assert "source almanac: ok" in bot("status")
 
 
 def test_a_blocked_backfill_stops_knocking(bot, footy, web):

@@ -25,8 +25,8 @@ def after(*words):
 @pytest.mark.parametrize(
     ("words", "needless"),
     [
-        (["--help"], {"duckdb", "numpy", "pydantic"}),
-        (["sql", "SELECT 1"], {"numpy", "pydantic"}),
+        (["--help"], {"duckdb", "numpy", "yaml"}),
+        (["sql", "SELECT 1"], {"numpy", "yaml"}),
         (["status"], {"numpy"}),
         (["tips"], {"lxml"}),
     ],

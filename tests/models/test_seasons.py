@@ -8,7 +8,7 @@ from itertools import groupby, permutations, product
 import numpy as np
 import pytest
 
-from bot.rules import rule_book
+from bot.built_in import built_in
 from models.model import Forecast
 from models.scoring import AWAY, DRAW, HOME
 from models.seasons.finals import PREMIER, RUNNER_UP, Finals, Misfit, progress
@@ -22,7 +22,7 @@ ENGLISH = ("difference", "scored", "head_to_head_points", "head_to_head_away_sco
 SPANISH = ("head_to_head_points", "head_to_head_difference", "difference", "scored")
 FOOTY = ("percentage", "head_to_head_points", "head_to_head_percentage", "wins", "away_wins")
 UNSURE = Uncertainty(1.0, 0.0, 1e-3)
-EIGHT, TEN = (rule_book()["brackets"][name] for name in ("final_eight", "wildcard"))
+EIGHT, TEN = (built_in("rules")["brackets"][name] for name in ("final_eight", "wildcard"))
 
 
 def ladder_of(played, clubs, tie_breaks=ENGLISH, **more):

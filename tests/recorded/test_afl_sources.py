@@ -27,7 +27,7 @@ def test_every_recorded_footywire_page_parses(recordings):
         wanted, figure = (
             (footywire.ADVANCED, "effective_disposals") if "advv" in path.name else (footywire.BASIC, "supercoach")
         )
-        (report,) = footywire.parse_statistics(about, wanted, path.read_bytes())
+        (report,) = footywire.parse_statistics(wanted, about, path.read_bytes())
         assert 43 <= len(report.players) <= 46
         assert all(figure in line.stats for line in report.players)
 

@@ -1,4 +1,4 @@
-from bot.competitions import built_in
+from bot.built_in import built_in
 from tests.driver import steps
 from tests.recorded.checks import assert_all_tipped_in_time, assert_x_has_each_post_once, reader_holding
 
@@ -13,7 +13,7 @@ def league_id(bot, home, away):
 
 
 def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
-    monkeypatch.delitem(built_in()["clubs"]["E"], "Leeds")
+    monkeypatch.delitem(built_in("competitions")["clubs"]["E"], "Leeds")
     for season in LEEDS_SEASONS:  # or their spelling would be learnt from their last spell in the league
         web.serve(f"{OPENFOOTBALL}/{season}-{season - 1999}/en.1.json", b'{"matches": []}')
     bot.configure({"epl": {"history_from": 2015}}, x=True)

@@ -34,7 +34,7 @@ PARSERS = {
         samples.footywire_list("Thu 21 Mar", "A", "B", "15-7", 77),
     ),
     "footywire": (
-        partial(footywire.parse_statistics, ABOUT, footywire.BASIC),
+        partial(footywire.parse_statistics, footywire.BASIC, ABOUT),
         samples.footywire_page(["K", "SC"], [("player-a-1", [9, -3])], [("player-b", [1, 2])]),
     ),
     "weather": (partial(open_meteo.parse_weather, ABOUT), samples.hourly_weather("2024-08-17", 0.5, 12)),
