@@ -3,6 +3,8 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,14 @@ LINE_STYLES = ("-", "--", ":", "-.", (0, (6, 1)))
 KINDS = (".png", ".svg", ".pdf")
 
 
+@cache
+def _load_matplotlib() -> None:
+    """What is alive once it is imported mostly stays so. Set aside, it is not searched before every chart."""
+    import_module("matplotlib.figure")
+    gc.collect()
+    gc.freeze()
+
+
 @contextmanager
 def figure(
     path: Path, title: str, columns: int = 1, rows: int = 1, height: float = 4.2, width: float | None = None
@@ -23,6 +33,7 @@ def figure(
     """Panels to draw on, which are saved to `path` afterwards."""
     if path.suffix.lower() not in KINDS:
         raise TipsheetError(f"{path} must end in one of {', '.join(KINDS)}")
+    _load_matplotlib()
     import matplotlib
     from matplotlib.figure import Figure
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from importlib.metadata import version
 from threading import Event
@@ -30,6 +30,7 @@ from storage.records import Match
 log = logging.getLogger("tipsheet")
 OFFLINE = "No network: no source can be reached. tipsheet keeps trying; `tipsheet demo` works offline."
 BRIEF_SECONDS = 8
+TOPICAL_SECONDS = 30  # for which posts wait on the latest matches' pages
 MOST_PASSES = 4  # one listing can explain another's clubs, or bring another due
 HISTORY_TRIES = 5  # failures after which tips stop waiting for past results
 
@@ -68,12 +69,7 @@ class Engine:
         wants = self._backfill()
         if sum(want.is_due(self.clock()) for want in wants) * max(self.client.pause, 0.1) > BRIEF_SECONDS:
             self.publish()  # readers need not wait for the backfill
-        deadline = time.monotonic() + backfill_seconds
-
-        def out_of_time() -> bool:
-            return self.stopping.is_set() or time.monotonic() >= deadline
-
-        backfilled = False
+        out_of_time, backfilled = self._time_limit(backfill_seconds), False
         while not out_of_time() and collector.collect(wants, "Backfilling", out_of_time):
             backfilled, wants = True, self._backfill()
         more = backfilled and out_of_time()
@@ -87,16 +83,22 @@ class Engine:
         return more
 
     def catch_up(self, collector: Collector) -> None:
-        """Fixtures and results, and all that follows from them."""
+        """Fixtures, results and the latest statistics, and all that follows from them."""
         for competition in self.competitions:
             for _ in range(MOST_PASSES):
                 wants = [want for want in plan.listings(self.db, competition, self.clock()) if want.urgent]
                 if not collector.collect(wants, f"Fetching {competition.key}", self.stopping.is_set):
                     break
+            wants = plan.topical(self.db, competition, self.clock())
+            collector.collect(wants, f"Fetching {competition.key}", self._time_limit(TOPICAL_SECONDS))
             self._work(competition)
 
     def publish(self) -> None:
         publish(self.home, self.config, self.db, self.clock)
+
+    def _time_limit(self, seconds: float) -> Callable[[], bool]:
+        deadline = time.monotonic() + seconds
+        return lambda: self.stopping.is_set() or time.monotonic() >= deadline
 
     def _backfill(self) -> list[plan.Want]:
         wants = [w for c in self.competitions for w in plan.everything(self.db, c, self.clock()) if not w.urgent]

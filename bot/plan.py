@@ -3,10 +3,10 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.competitions import Competition
 from scrapers.registry import source_named
@@ -17,11 +17,11 @@ from storage.health import PageState, backoff
 from storage.records import Match
 
 OVERDUE = timedelta(days=7)  # for a result
+TOPICAL = timedelta(days=3)
 LEAST_TRIES = 3  # before an absent page is given up
 
 
-@dataclass(frozen=True, slots=True)
-class Want:
+class Want(NamedTuple):
     competition: Competition
     source: Source
     season: Season
@@ -84,6 +84,16 @@ class Want:
 def listings(db: Database, competition: Competition, now: datetime) -> list[Want]:
     """Fixture lists and results, with the source that introduces clubs first."""
     return list(_listings(competition, _seasons(db, competition, now), health.page_states(db, competition.key)))
+
+
+def topical(db: Database, competition: Competition, now: datetime) -> list[Want]:
+    """The first readings for matches just played or about to be, which the jobs should have before they run."""
+    near = [
+        replace(season, matches=[match for match in season.matches if abs(match.ends - now) < TOPICAL])
+        for season in _seasons(db, competition, now)[:2]
+    ]
+    wants = _match_pages(db, competition, near, health.page_states(db, competition.key))
+    return [want for want in wants if not want.state.tried_at]
 
 
 def everything(db: Database, competition: Competition, now: datetime) -> list[Want]:

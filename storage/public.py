@@ -1,20 +1,17 @@
 """The published file: a copy of the working database, with commented views, that readers can hold open."""
 
 import os
-import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from storage import catalogue
 from storage.database import Database, StorageError, literal
 from storage.schema import migrations, open_working, stored_tables, version
-from storage.trust import TRUST
-
-DETAILS = ("team_stats", "player_stats", "officials", "odds", "weather", "rival_tips")
-VIEWS = Path(__file__).with_name("views")
-VIEW = re.compile(r"^-- (?P<about>.+)\nCREATE VIEW (?P<name>\w+) AS\n(?P<body>(?:.+\n)+)", re.MULTILINE)
-COLUMN = re.compile(r"(?P<name>\w+),? +-- (?P<about>.+)$", re.MULTILINE)
 
 
 def is_current(db: Database, path: Path) -> bool:
@@ -23,9 +20,11 @@ def is_current(db: Database, path: Path) -> bool:
 
 def publish(db: Database, path: Path, scratch: Path) -> None:
     """Replace the file at `path` in one step. `scratch` must be on the same file system."""
-    scratch.unlink(missing_ok=True)
-    _log_of(scratch).unlink(missing_ok=True)
-    copy(db, scratch)
+    failed_before = scratch.exists()  # perhaps because of the last edition
+    _discard(scratch)
+    if failed_before or not _updated(db, path, scratch):
+        _discard(scratch)
+        copy(db, scratch)
     with scratch.open("rb+") as file:
         os.fsync(file.fileno())
     scratch.chmod(0o444)
@@ -36,8 +35,12 @@ def publish(db: Database, path: Path, scratch: Path) -> None:
 
 
 def copy(db: Database, path: Path) -> None:
+    tables = stored_tables(db)
     try:
-        _copy(db, path)
+        with _writing_to(db, path) as working:
+            db.run("CREATE SCHEMA store")
+            _copy_tables(db, working, tables)
+            catalogue.create_views(db)
     except duckdb.Error as error:
         raise StorageError(f"Cannot write {path}: {error}") from error
 
@@ -54,7 +57,8 @@ def open_public(path: Path) -> Database:
             return db
         db.connection.close()
     db = open_working(None, path)
-    _create_views(db)
+    catalogue.rank_sources(db)
+    catalogue.create_views(db)
     return db
 
 
@@ -70,15 +74,16 @@ def query(db: Database, sql: str) -> tuple[list[str], list[Any]]:
         raise StorageError(str(error)) from error
 
 
-def _copy(db: Database, path: Path) -> None:
-    working, tables = db.value("SELECT current_database()"), stored_tables(db)
+@contextmanager
+def _writing_to(db: Database, path: Path) -> Iterator[str]:
+    """One transaction in the file at `path`, which is the default database meanwhile. Yields the working one's name."""
+    working = db.value("SELECT current_database()")
     # Clients from 1.4 can read this version, and it refuses to replay another file's log.
     db.run(f"ATTACH {literal(path)} AS published (STORAGE_VERSION 'v1.4.0'); USE published")
     try:
-        db.run("BEGIN; CREATE SCHEMA store")
+        db.run("BEGIN")
         try:
-            db.run(";".join(f'CREATE TABLE store.{table} AS FROM "{working}".store.{table}' for table in tables))
-            _create_views(db)
+            yield working
         except BaseException:
             db.run("ROLLBACK")
             raise
@@ -87,24 +92,35 @@ def _copy(db: Database, path: Path) -> None:
         db.run(f'USE "{working}"; DETACH published')
 
 
-def _create_views(db: Database) -> None:
-    """Run the files in views/, and store their comments. An undescribed column takes its namesake's."""
-    sources = " UNION ".join(f"SELECT DISTINCT source FROM store.{table}" for table in DETAILS)
-    db.run(
-        f"CREATE TABLE store.trust AS SELECT source, rank() OVER (ORDER BY {TRUST}, source) AS rank FROM ({sources})"
-    )
-    script = "\n".join(path.read_text(encoding="utf-8") for path in sorted(VIEWS.glob("*.sql")))
-    described: dict[str, str] = {}
-    db.run(script)
-    comments = []
-    for view in VIEW.finditer(script):
-        own = dict(COLUMN.findall(view["body"]))
-        described = own | described
-        comments.append(f"COMMENT ON VIEW {view['name']} IS {literal(view['about'])}")
-        for column in db.connection.sql(f"FROM main.{view['name']}").columns:
-            about = own.get(column) or described[column]
-            comments.append(f'COMMENT ON COLUMN main.{view["name"]}."{column}" IS {literal(about)}')
-    db.run(";".join(comments))
+def _copy_tables(db: Database, working: str, tables: Iterable[str]) -> None:
+    for table in tables:
+        db.run(f'CREATE OR REPLACE TABLE store.{table} AS FROM "{working}".store.{table}')
+    catalogue.rank_sources(db)
+
+
+def _updated(db: Database, last: Path, path: Path) -> bool:
+    """Whether `path` could be made from the last edition, by replacing only the tables that differ."""
+    tables = stored_tables(db)
+    try:
+        shutil.copyfile(last, path)
+        with _writing_to(db, path) as working:
+            if version(db) != version(db, working) or not catalogue.has_views(db):
+                return False
+            ours, theirs = (_checksums(db, name, tables) for name in (working, "published"))
+            _copy_tables(db, working, (table for table in tables if ours[table] != theirs[table]))
+    except (duckdb.Error, StorageError, FileNotFoundError):  # a missing or damaged edition is written afresh
+        return False
+    return True
+
+
+def _checksums(db: Database, catalog: str, tables: Iterable[str]) -> dict[str, int | None]:
+    each = (f"""SELECT '{name}', sum(hash(hash(*COLUMNS(*)))) FROM "{catalog}".store.{name}""" for name in tables)
+    return dict(db.run(" UNION ALL ".join(each)))
+
+
+def _discard(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    _log_of(path).unlink(missing_ok=True)
 
 
 def _log_of(path: Path) -> Path:

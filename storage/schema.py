@@ -7,6 +7,10 @@ from storage.database import Database, StorageError, literal
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
+class NewerFormat(StorageError):
+    pass
+
+
 def migrations() -> list[Path]:
     return sorted(MIGRATIONS.glob("*.sql"))
 
@@ -15,7 +19,9 @@ def open_working(path: Path | None = None, public: Path | None = None) -> Databa
     """Open the daemon's own database, at the current version. A new one starts from `public`, if that exists."""
     db = Database(path)
     try:
-        if not version(db) and public and public.exists():
+        if public and public.exists() and version(db):
+            _check_not_newer(public)
+        elif public and public.exists():
             _recover(db, public)
         _migrate(db, len(migrations()))
     except BaseException:
@@ -32,7 +38,7 @@ def version(db: Database, catalog: str | None = None) -> int:
         return 0
     found = int(db.value(f'SELECT version FROM "{catalog}".store.state'))
     if found > len(migrations()):
-        raise StorageError(f"The database is from a newer tipsheet (format {found}). Upgrade tipsheet to use it.")
+        raise NewerFormat(f"The database is from a newer tipsheet (format {found}). Upgrade tipsheet to use it.")
     return found
 
 
@@ -46,6 +52,16 @@ def published_version(public: Path) -> int:
 def stored_tables(db: Database) -> list[str]:
     where = "database_name = current_database() AND schema_name = 'store'"
     return [name for (name,) in db.run(f"SELECT table_name FROM duckdb_tables() WHERE {where}")]
+
+
+def _check_not_newer(public: Path) -> None:
+    """A damaged file is merely replaced, but one from a later release may hold what the working file lacks."""
+    try:
+        published_version(public)
+    except NewerFormat:
+        raise
+    except StorageError:
+        pass
 
 
 def _migrate(db: Database, target: int) -> None:

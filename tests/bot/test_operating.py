@@ -152,12 +152,12 @@ def test_a_restored_home_carries_on_as_the_original_does(bot, web, saved, tmp_pa
 
 
 def test_a_backup_has_what_could_not_be_published(bot, web, saved, tmp_path, monkeypatch):
-    def fail(_, path):
+    def fail(_, __, path):
         path.touch()
         raise OSError("No space left on device")
 
     with monkeypatch.context() as full:
-        full.setattr("storage.public.copy", fail)
+        full.setattr("storage.public._updated", fail)
         bot.run("2024-03-25", exits=1)
     bot("backup", saved)
     copy = Bot(tmp_path / "copy", web)

@@ -2,6 +2,7 @@
 
 import shutil
 import stat
+from random import Random
 
 import duckdb
 import pytest
@@ -111,6 +112,34 @@ def test_a_stray_log_beside_the_published_file_is_moved_aside(published, tmp_pat
     assert (tmp_path / "tipsheet.duckdb.wal.old").read_bytes() == b"left behind"
 
 
+def test_each_edition_has_what_a_fresh_copy_would(db, published, tmp_path):
+    random = Random(8)
+    for step in range(12):
+        home, away = random.sample("ABC", 2)
+        source, shots = random.choice(("import", "football_data")), {"shots": random.randrange(3)}
+        store(db, report(home, away, score=(random.randrange(2), 0), source=source, home_stats=shots))
+        public.copy(db, tmp_path / f"{step}.duckdb")
+        with duckdb.connect(tmp_path / f"{step}.duckdb", read_only=True) as fresh:
+            for query in ("FROM matches ORDER BY ALL", "FROM team_stats ORDER BY ALL"):
+                assert published(query) == fresh.execute(query).fetchall()
+    assert published("SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal") == [("v1.4.0+",)]
+
+
+@pytest.mark.parametrize(
+    "harm", ["UPDATE store.matches SET home = 'Z'", "DROP VIEW matches", "DROP TABLE store.marks", ""]
+)
+def test_a_published_file_that_was_edited_or_cut_is_put_right(db, published, tmp_path, harm):
+    store(db, report("A", "B"))
+    published("SELECT 1")
+    (path := tmp_path / "tipsheet.duckdb").chmod(0o644)
+    if harm:
+        with duckdb.connect(path) as connection:
+            connection.execute(harm)
+    else:
+        path.write_bytes(path.read_bytes()[:20_000])
+    assert published("SELECT home FROM matches ANTI JOIN tips USING (match_id)") == [("A",)]
+
+
 def test_a_lost_working_file_is_rebuilt_from_the_published_one(db, published, tmp_path):
     store(db, report("A", "B"))
     tips.append(db, [tip("2024-08-10T09:00")])
@@ -146,3 +175,17 @@ def test_a_newer_database_is_refused_untouched(tmp_path):
     with pytest.raises(StorageError, match="newer tipsheet"):
         open_working(path)
     assert path.read_bytes() == before
+
+
+def test_a_newer_published_file_is_not_replaced_from_an_older_working_one(tmp_path):
+    working, published = tmp_path / "w.duckdb", tmp_path / "tipsheet.duckdb"
+    with open_working(working) as db:
+        public.copy(db, published)
+    with duckdb.connect(published) as connection:
+        connection.execute("UPDATE store.state SET version = 99")
+    with pytest.raises(StorageError, match="newer tipsheet"):
+        open_working(working, published)
+    published.write_bytes(b"damaged")
+    with open_working(working, published) as db:
+        public.publish(db, published, tmp_path / "next.duckdb")
+    assert schema.published_version(published) == len(schema.migrations())

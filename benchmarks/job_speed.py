@@ -1,0 +1,64 @@
+"""Time every job, the site and the published file, each with all its work to do.
+
+    python benchmarks/job_speed.py HOME NOW
+
+It works on a temporary copy of the home's database, with everything that the bot made for the latest season forgotten.
+"Cold" is a process that has learnt nothing, as from cron. "Warm" is the daemon.
+"""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot import jobs, plan, site
+from bot.competitions import followed
+from bot.config import Config
+from bot.config_file import load_config
+from bot.home import Home
+from bot.jobs.context import Context
+from bot.posts.desk import Desk
+from storage import public
+from storage.database import Database
+from storage.schema import open_working
+
+MADE = ("cursors", "bias_refreshes", "ladder_odds", "posts", "mentions")
+
+
+def steps(db: Database, home: Home, config: Config, now: datetime) -> Iterator[tuple[str, Callable[[], object]]]:
+    desk = Desk(config, home.templates, home.images, charts=config.charts)
+    for competition in followed(config):
+        yield "plan", partial(plan.everything, db, competition, now)
+        context = Context(db, competition, now, desk)
+        for job in jobs.JOBS:
+            yield job.name, partial(jobs.run_due, context, [job])
+    yield "site", partial(site.write, home, config, db, now)
+    yield "publish", partial(public.publish, db, home.public, home.next_public)
+
+
+def seconds(source: Home, now: datetime) -> dict[str, float]:
+    """Summed over the competitions."""
+    taken: dict[str, float] = {}
+    with TemporaryDirectory() as folder:
+        home = Home.scratch(Path(folder))
+        with open_working(home.working, source.public) as db:
+            for table in MADE:
+                db.run(f"DELETE FROM store.{table} WHERE true")
+            for name, step in steps(db, home, load_config(source.config), now):
+                start = time.perf_counter()
+                step()
+                taken[name] = taken.get(name, 0) + time.perf_counter() - start
+    return taken | {"all": sum(taken.values())}
+
+
+def main(folder: str, moment: str) -> None:
+    cold, *warm = (seconds(Home(Path(folder)), datetime.fromisoformat(moment)) for _ in range(4))
+    for name in cold:
+        print(f"{name}: cold {cold[name]:.2f} s, warm {min(run[name] for run in warm):.2f} s")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,42 @@
+"""The views that users query, from the files in views/, with their comments."""
+
+import re
+from pathlib import Path
+
+from storage.database import Database, literal
+from storage.trust import TRUST
+
+DETAILS = ("team_stats", "player_stats", "officials", "odds", "weather", "rival_tips")
+VIEWS = Path(__file__).with_name("views")
+VIEW = re.compile(r"^-- (?P<about>.+)\nCREATE VIEW (?P<name>\w+) AS\n(?P<body>(?:.+\n)+)", re.MULTILINE)
+COLUMN = re.compile(r"(?P<name>\w+),? +-- (?P<about>.+)$", re.MULTILINE)
+
+
+def rank_sources(db: Database) -> None:
+    """Make the table by which the views choose among sources."""
+    sources = " UNION ".join(f"SELECT DISTINCT source FROM store.{table}" for table in DETAILS)
+    ranked = f"SELECT source, rank() OVER (ORDER BY {TRUST}, source) AS rank FROM ({sources})"
+    db.run(f"CREATE OR REPLACE TABLE store.trust AS {ranked}")
+
+
+def create_views(db: Database) -> None:
+    """An undescribed column takes its namesake's comment."""
+    script, described, comments = _script(), dict[str, str](), []
+    db.run(script)
+    for view in VIEW.finditer(script):
+        own = dict(COLUMN.findall(view["body"]))
+        described = own | described
+        comments.append(f"COMMENT ON VIEW {view['name']} IS {literal(view['about'])}")
+        for column in db.connection.sql(f"FROM main.{view['name']}").columns:
+            about = own.get(column) or described[column]
+            comments.append(f'COMMENT ON COLUMN main.{view["name"]}."{column}" IS {literal(about)}')
+    db.run(";".join(comments))
+
+
+def has_views(db: Database) -> bool:
+    stored = db.run("SELECT view_name FROM duckdb_views() WHERE database_name = current_database() AND NOT internal")
+    return {name for (name,) in stored} == {view["name"] for view in VIEW.finditer(_script())}
+
+
+def _script() -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(VIEWS.glob("*.sql")))
