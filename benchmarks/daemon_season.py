@@ -127,13 +127,13 @@ def follow(bot: Driven, home: Home, last: datetime) -> None:
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MB:.0f} MB")
 
 
-def main(mirror: str, competition: str, first: str, last: str, folder: str) -> None:
+def main(mirror: str, competitions: str, first: str, last: str, folder: str) -> None:
     if not is_loopback(mirror):
         sys.exit("The mirror must be on loopback.")
     os.environ.update(dict.fromkeys(x.KEYS, "stand-in"))
     home = Home.scratch(Path(folder))
     settings = {
-        "competitions": {competition: {"match_page_seasons": RECORDED[competition]}},
+        "competitions": {key: {"match_page_seasons": RECORDED[key]} for key in competitions.split(",")},
         "channels": {"x": {"base_url": f"{mirror}/api.x.com"}},
     }
     home.config.write_text(yaml.safe_dump(settings))

@@ -13,9 +13,10 @@ from bot.plan import Want
 from bot.progress import tracked
 from scrapers.http import Answer, Client
 from scrapers.source import Absent, SiteTrouble, Unreachable
-from storage import health, matches
+from storage import health, matches, pages
 from storage.database import Database
-from storage.health import Health, PageState
+from storage.health import Health
+from storage.pages import PageState
 from storage.records import BadData, Covers, Report, Status, TipsheetError
 
 log = logging.getLogger("tipsheet")
@@ -128,7 +129,7 @@ class Collector:
                     self._failed(reading.want, error)
         if self._missed or self._unsaved:
             with self.db.transaction():
-                health.save_pages(self.db, self._missed)
+                pages.save(self.db, self._missed)
                 for name in self._unsaved:
                     health.save_health(self.db, self._health[name])
             self._missed, self._unsaved = [], set()
@@ -144,8 +145,8 @@ class Collector:
             if readings[0].reports == [] and want.page.covers == Covers.COMING_DAYS:
                 matches.doubt(self.db, league, want.source.name, now)
             if outcome.changed and want.match is None:
-                health.reconsider_held(self.db)
-            health.save_pages(self.db, (_with_held(reading, outcome.held) for reading in readings))
+                pages.reconsider_held(self.db)
+            pages.save(self.db, (_with_held(reading, outcome.held) for reading in readings))
             for reading in readings:
                 for answer in reading.answers if reading.reports is not None else ():
                     self.client.archive.keep(answer)
@@ -178,7 +179,7 @@ class Collector:
             state = replace(state, digest=None)  # so that the next good answer is stored even if it is the same
             with self.db.transaction():
                 matches.doubt(self.db, want.competition.league, want.source.name, now, want.season.year)
-                health.save_pages(self.db, [state])
+                pages.save(self.db, [state])
         self._missed.append(state)
 
     def _health_of(self, want: Want) -> Health:

@@ -31,6 +31,7 @@ log = logging.getLogger("tipsheet")
 OFFLINE = "No network: no source can be reached. tipsheet keeps trying; `tipsheet demo` works offline."
 BRIEF_SECONDS = 8
 TOPICAL_SECONDS = 30  # for which posts wait on the latest matches' pages
+CLOCK_ERROR = timedelta(minutes=30)
 MOST_PASSES = 4  # one listing can explain another's clubs, or bring another due
 HISTORY_TRIES = 5  # failures after which tips stop waiting for past results
 
@@ -74,6 +75,7 @@ class Engine:
             backfilled, wants = True, self._backfill()
         more = backfilled and out_of_time()
         self._complain(collector)
+        self._check_clock()
         if backfilled:
             for competition in self.competitions:
                 self._work(competition)
@@ -107,7 +109,7 @@ class Engine:
     def _work(self, competition: Competition) -> None:
         if self.stopping.is_set():  # the results may be half fetched
             return
-        name = f"jobs:{competition.key}"
+        name = health.jobs_of(competition.key)
         try:
             jobs.run_due(Context(self.db, competition, self.clock(), self.desk, self._awaiting_history(competition)))
         except StorageError:
@@ -132,6 +134,16 @@ class Engine:
         unread = [w for w in wants if w.essential and not w.state.read_at and (w.state.error or not w.state.tried_at)]
         tries = [max(w.state.misses, health.health_of(self.db, w.source.name).failures) for w in unread]
         return any(count < HISTORY_TRIES for count in tries)
+
+    def _check_clock(self) -> None:
+        """One site may be wrong, so the machine's clock is blamed only if every site disagrees with it."""
+        if (least := min(self.client.clock_errors.values(), key=abs, default=None)) is None:
+            return
+        size, way = f"{abs(least) / timedelta(hours=1):.1f} hours", "ahead of" if least > timedelta(0) else "behind"
+        error = f"This machine's clock is {size} {way} the sites'." if abs(least) > CLOCK_ERROR else None
+        if bool(error) != bool(health.health_of(self.db, health.CLOCK).error):
+            log.warning("%s", error or "This machine's clock is right again.")
+            health.save_health(self.db, Health(health.CLOCK, error=error))
 
     def _complain(self, collector: Collector) -> None:
         """Log each trouble once a day, not on every retry."""

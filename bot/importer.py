@@ -10,7 +10,7 @@ from typing import TypeVar
 from bot.competitions import Competition
 from bot.progress import tracked
 from scrapers.files import LARGEST_FILE, Contents, parse_file
-from storage import clubs, health, matches
+from storage import clubs, matches, pages
 from storage.database import Database
 from storage.matches import Outcome
 from storage.records import BadData
@@ -33,7 +33,7 @@ def import_files(db: Database, competitions: Sequence[Competition], paths: Seque
                     lines.append(f"{path}: {_summary(key, matches.store(db, leagues[key], reports, now))}")
             if contents.skipped:
                 lines.append(f"{path}: left out {contents.skipped} rows of other divisions")
-        health.reconsider_held(db)
+        pages.reconsider_held(db)
     return lines
 
 

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from bot.competitions import Competition
 from scrapers.registry import source_named
 from scrapers.source import FORGOTTEN, Page, Season, Source
-from storage import health, matches
+from storage import matches, pages
 from storage.database import Database
-from storage.health import PageState, backoff
+from storage.health import backoff
+from storage.pages import PageState
 from storage.records import Match
 
 OVERDUE = timedelta(days=7)  # for a result
@@ -83,7 +84,7 @@ class Want(NamedTuple):
 
 def listings(db: Database, competition: Competition, now: datetime) -> list[Want]:
     """Fixture lists and results, with the source that introduces clubs first."""
-    return list(_listings(competition, _seasons(db, competition, now), health.page_states(db, competition.key)))
+    return list(_listings(competition, _seasons(db, competition, now), pages.states(db, competition.key)))
 
 
 def topical(db: Database, competition: Competition, now: datetime) -> list[Want]:
@@ -92,12 +93,12 @@ def topical(db: Database, competition: Competition, now: datetime) -> list[Want]
         replace(season, matches=[match for match in season.matches if abs(match.ends - now) < TOPICAL])
         for season in _seasons(db, competition, now)[:2]
     ]
-    wants = _match_pages(db, competition, near, health.page_states(db, competition.key))
+    wants = _match_pages(db, competition, near, pages.states(db, competition.key))
     return [want for want in wants if not want.state.tried_at]
 
 
 def everything(db: Database, competition: Competition, now: datetime) -> list[Want]:
-    seasons, states = _seasons(db, competition, now), health.page_states(db, competition.key)
+    seasons, states = _seasons(db, competition, now), pages.states(db, competition.key)
     return [*_listings(competition, seasons, states), *_match_pages(db, competition, seasons, states)]
 
 
@@ -106,7 +107,7 @@ def _seasons(db: Database, competition: Competition, now: datetime) -> list[Seas
     years = range(current, min(competition.history_from, current) - 1, -1)
     paged = any(source_named(name).match_pages for name in competition.sources)
     needed = max(years[:2], years[: competition.match_page_seasons if paged else 0], key=len)
-    held = any(state.held for state in health.page_states(db, competition.key).values())
+    held = any(state.held for state in pages.states(db, competition.key).values())
     for match in matches.load(db, competition.key, needed[-1]):
         stored[match.season].append(match)
 

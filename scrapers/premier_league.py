@@ -43,8 +43,9 @@ COUNTS = {
     "dribbles_won": ("wonContest",),
     "interceptions": ("interception",),
 }
-# Any other count that neither side has is one that the feed has dropped or renamed.
-OFTEN_NONE = ("yellow_cards", "red_cards", "penalties_awarded", "penalties_scored")
+PENALTIES = ("penalties_awarded", "penalties_scored")
+# A count that neither side has is unknown. These are then assumed to be zero, in a report that any source overrules.
+OFTEN_NONE = ("yellow_cards", "red_cards", *PENALTIES)
 WHERE_GIVEN = {"xg": "expectedGoals", "touches_opp_box": "touchesInOppBox", "shots_inside_box": "attemptsIbox"}
 OUTSIDE_BOX = ("attOboxBlocked", "attOboxGoal", "attOboxMiss", "attOboxPost", "attOboxTarget")
 
@@ -99,13 +100,20 @@ def parse_stats(empty: Report, content: bytes) -> list[Report]:
         if answer == []:
             raise Absent("no statistics yet")
         listed = {count for side in answer for count in side["stats"]}
-        sides = {side["side"]: _stats(side["stats"], listed) for side in answer}
-        return [replace(empty, home_stats=sides["Home"], away_stats=sides["Away"])]
+        home, away = ({side["side"]: _stats(side["stats"], listed) for side in answer}[at] for at in ("Home", "Away"))
+    none = {stat: 0 for stat in OFTEN_NONE if stat not in home and not (stat in PENALTIES and _renamed(listed))}
+    assumed = replace(empty, source=f"{NAME}_assumed", home_stats=none, away_stats=none)
+    return [replace(empty, home_stats=home, away_stats=away), assumed]
+
+
+def _renamed(listed: set[str]) -> bool:
+    """Whether a keeper faced a penalty that nobody is said to have taken."""
+    return "penaltyFaced" in listed and listed.isdisjoint(COUNTS["penalties_awarded"])
 
 
 def _stats(given: dict[str, Any], listed: set[str]) -> Stats:
     """`listed` has the names of both sides' counts."""
-    kept = {stat: counts for stat, counts in COUNTS.items() if stat in OFTEN_NONE or listed.intersection(counts)}
+    kept = {stat: counts for stat, counts in COUNTS.items() if listed.intersection(counts)}
     stats = {stat: sum(given.get(count, 0) for count in counts) for stat, counts in kept.items()}
     stats["possession_pct"] = given["possessionPercentage"]
     if "shots" in stats:

@@ -40,6 +40,16 @@ def forget_outdated(db: Database, changes: Sequence[tuple[Match, Match]]) -> Non
         db.run(f"DELETE FROM store.weather WHERE source = 'open_meteo_forecast' AND match_id IN {among(elsewhere)}")
 
 
+def coverage(db: Database, match_ids: Sequence[int]) -> list[tuple[str, str, int, int]]:
+    """By source and figure: the place of the last of these matches to have it above zero, from 1, and how many do."""
+    sql = f"""WITH given AS (SELECT source, stat, match_id FROM store.team_stats WHERE value > 0
+                             UNION ALL SELECT source, 'odds', match_id FROM store.odds)
+              SELECT source, stat, max(place), count(DISTINCT place)
+              FROM given JOIN unnest('{list(map(int, match_ids))}'::INTEGER[]) WITH ORDINALITY t(match_id, place)
+              USING (match_id) GROUP BY ALL ORDER BY ALL"""
+    return db.run(sql)
+
+
 def _rows(match: Match, report: Report) -> Iterator[tuple[str, list[Row]]]:
     sides = ((report.home, report.home_stats), (report.away, report.away_stats))
     yield "team_stats", [{"team": team, "stat": k, "value": v} for team, stats in sides for k, v in stats.items()]

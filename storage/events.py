@@ -48,3 +48,8 @@ def unseen(db: Database, job: str, competition: str, kinds: Collection[Change]) 
 
 def mark_seen(db: Database, job: str, competition: str) -> None:
     db.run("INSERT OR REPLACE INTO store.cursors SELECT ?, ?, max(event_id) FROM store.events", job, competition)
+
+
+def latest(db: Database, competition: str) -> int:
+    """It changes whenever a fact of the competition does."""
+    return int(db.value("SELECT coalesce(max(event_id), 0) FROM store.events WHERE competition = ?", competition))

@@ -1,24 +1,9 @@
-"""What is known of the outside world: each page's last reading, and each source's or channel's trouble."""
+"""Each source's, channel's and job's last success and trouble, and what the operator has been told."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from storage.database import Database, as_row
-
-
-@dataclass(frozen=True, slots=True)
-class PageState:
-    competition: str
-    url: str
-    source: str
-    tried_at: datetime | None = None
-    read_at: datetime | None = None
-    misses: int = 0  # tries in a row that found it absent or failed
-    error: str | None = None  # None if it was merely absent
-    digest: str | None = None  # of the content that was last stored
-    recipe: str | None = None  # of the parser and aliases that read it
-    held: list[str] = field(default_factory=list)  # its spellings that match no club
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,29 +25,23 @@ class Health:
 
 
 LONGEST_WAIT = timedelta(days=1)
+CLOCK = "clock"  # the name under which a wrong one is noted
 
 
 def backoff(first: timedelta, tries: int, longest: timedelta) -> timedelta:
     return min(first * (1 << min(tries - 1, 20)), longest)
 
 
-def page_states(db: Database, competition: str) -> dict[str, PageState]:
-    return {page.url: page for page in db.select(PageState, "pages", "WHERE competition = ?", competition)}
+def jobs_of(competition: str) -> str:
+    return f"jobs:{competition}"
 
 
-def save_pages(db: Database, pages: Iterable[PageState]) -> None:
-    with db.transaction():
-        db.insert("pages", map(as_row, pages), replace=True)
-
-
-def reconsider_held(db: Database) -> None:
-    """Have pages with unclear spellings read again, because new fixtures may explain them."""
-    with db.transaction():
-        db.run("UPDATE store.pages SET recipe = NULL WHERE len(held) > 0")
+def figures_of(competition: str) -> str:
+    return f"figures:{competition}"
 
 
 def health_of(db: Database, name: str) -> Health:
-    return next(iter(db.load(Health, "FROM store.health WHERE name = ?", name)), Health(name))
+    return next((each for each in db.select(Health, "health", "") if each.name == name), Health(name))
 
 
 def save_health(db: Database, health: Health) -> None:

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from storage.clubs import plain
-from storage.database import Database, Row, among
+from storage.database import Database, among
 from storage.records import Match
 
 A = TypeVar("A")
@@ -118,22 +118,6 @@ def people(db: Database, competition: str, now: datetime) -> list[Person]:
 def numbering(db: Database) -> dict[str, int]:
     """In order of debut, from 1; the models keep 0 for any newcomer."""
     return dict(db.run(NUMBERS))
-
-
-def replace_form(db: Database, rows: Sequence[Row]) -> None:
-    """One season's ranking."""
-    with db.transaction():
-        db.run(
-            "DELETE FROM store.player_form WHERE competition = ? AND season = ?",
-            rows[0]["competition"],
-            rows[0]["season"],
-        )
-        db.insert("player_form", rows)
-
-
-def best_form(db: Database, competition: str, season: int, count: int) -> list[tuple[int, str, str, float]]:
-    sql = "SELECT rank, player, team, overall FROM store.player_form WHERE competition = ? AND season = ? ORDER BY rank"
-    return db.run(f"{sql} LIMIT ?", competition, season, count)
 
 
 def _paired(names: Iterable[A], people: Sequence[B], tests: Sequence[Callable[[A, B], bool]]) -> list[tuple[A, B]]:

@@ -1,13 +1,11 @@
-"""The append-only record of tips, and the marks and ratings that follow from results."""
+"""The append-only record of tips, and the marks that follow from results."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from storage.database import Database, StorageError, among, as_row
-from storage.records import Match, Stats
-
-RATINGS = ("overall", "attack", "defence", "uncertainty", "home", "away", "full_season")  # a model gives some of these
+from storage.records import Match
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +69,18 @@ def standing(db: Database, matches: Iterable[Match], model: str, now: datetime |
     return {tip.match_id: tip for tip in db.load(Tip, sql, model, now)}
 
 
+def unrecorded(db: Database, competition: str, basis: str, now: datetime) -> list[Tip]:
+    """Those that were kept, if they have this basis and none was made after `now`."""
+    kept = db.load(Tip, "FROM store.unrecorded_tips WHERE competition = ? AND basis = ?", competition, basis)
+    return kept if all(tip.made_at <= now for tip in kept) else []
+
+
+def replace_unrecorded(db: Database, competition: str, basis: str, tips: Iterable[Tip]) -> None:
+    with db.transaction():
+        db.run("DELETE FROM store.unrecorded_tips WHERE competition = ?", competition)
+        db.insert("unrecorded_tips", (as_row(tip, competition=competition, basis=basis) for tip in tips))
+
+
 def tipped_seasons(db: Database) -> list[tuple[str, int]]:
     return db.run(
         "SELECT DISTINCT competition, season FROM store.tips JOIN store.matches USING (match_id) ORDER BY ALL"
@@ -81,21 +91,3 @@ def replace_marks(db: Database, matches: Iterable[Match], marks: Iterable[Mark])
     with db.transaction():
         db.run(f"DELETE FROM store.marks WHERE match_id IN {among(match.match_id for match in matches)}")
         db.insert("marks", map(as_row, marks))
-
-
-def replace_ratings(
-    db: Database, competition: str, season: int, number: int, model: str, ratings: Mapping[str, Stats], now: datetime
-) -> None:
-    key = {"competition": competition, "season": season, "round": number, "model": model}
-    with db.transaction():
-        db.run(
-            "DELETE FROM store.ratings WHERE competition = ? AND season = ? AND round = ? AND model = ?", *key.values()
-        )
-        db.insert("ratings", ({**key, "made_at": now, "team": team, **figures} for team, figures in ratings.items()))
-
-
-def rating_history(db: Database, competition: str, season: int, model: str) -> list[tuple[int, dict[str, float]]]:
-    """The overall ratings after each round, oldest round and best club first."""
-    sql = """SELECT round, list((team, overall) ORDER BY overall DESC) FROM store.ratings
-             WHERE competition = ? AND season = ? AND model = ? GROUP BY round ORDER BY round"""
-    return [(number, dict(rated)) for number, rated in db.run(sql, competition, season, model)]

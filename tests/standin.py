@@ -19,6 +19,7 @@ class StandIn:
     def __init__(self):
         self.pages, self.world, self.now = {}, lambda url, now: None, None
         self.faults, self.posting_faults, self.requests = defaultdict(list), defaultdict(list), []
+        self.clock_ahead = {}  # seconds, by host
         self.channels = {name: server() for name, server in SERVERS.items()}
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"site": self}))
         self.url = f"http://127.0.0.1:{self.server.server_port}"
@@ -81,6 +82,9 @@ class _Handler(BaseHTTPRequestHandler):
         return None
 
     do_POST = do_GET
+
+    def date_time_string(self, timestamp=None):
+        return super().date_time_string(time.time() + self.site.clock_ahead.get(self.path.split("/")[1], 0))
 
     def log_message(self, *_):
         pass

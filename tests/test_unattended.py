@@ -1,6 +1,8 @@
 """What a season left alone can bring. Each is handled, or `status` says what is wrong."""
 
 import json
+from datetime import date, timedelta
+from itertools import permutations
 
 import pytest
 
@@ -92,6 +94,17 @@ def test_a_clock_that_leaps_forward_and_returns_costs_no_round(bot, footy, shown
     assert "TROUBLE" not in bot("status")
 
 
+def test_a_clock_that_every_site_disagrees_with_is_reported(bot, epl, web):
+    web.clock_ahead["www.football-data.co.uk"] = 7200
+    assert "machine" not in bot.run("2024-09-02") + bot("status")
+    web.clock_ahead |= dict.fromkeys((FEED.split("/")[0], "raw.githubusercontent.com"), 10_800)
+    assert "clock is 2.0 hours behind the sites'" in bot.run("2024-09-04")
+    assert "Put it right" in bot("status", exits=1)
+    web.clock_ahead.clear()
+    assert "right again" in bot.run("2024-09-06")
+    bot("status")
+
+
 def test_daylight_saving_ends_within_a_round_in_melbourne(bot, footy):
     bot.run("2024-04-05")
     kickoffs = [kickoff for (kickoff,) in bot.sql("SELECT kickoff FROM matches WHERE round = 2 ORDER BY 1")]
@@ -146,6 +159,37 @@ def test_a_count_that_the_feed_drops_is_not_taken_for_zero(bot, epl, web):
     bot.run("2024-09-02")
     figures = "SELECT shots, shots_inside_box, fouls_committed, red_cards FROM team_stats WHERE passes = 400"
     assert bot.sql(f"{figures} ORDER BY team") == [(14, None, 9, 0), (9, None, 0, 0)]  # shots from the results file
+
+
+def test_renamed_cards_and_penalties_are_not_taken_for_none(bot, epl, web):
+    epl()
+    web.pages[RESULTS] = RESULTS_CSV.replace(",HS,AS,", ",HY,AY,").encode()
+    given = {"possessionPercentage": 50, "totalPass": 400, "yellows": 2}
+    sides = [
+        {"side": "Home", "stats": given | {"pensScored": 1}},
+        {"side": "Away", "stats": given | {"penaltyFaced": 1}},
+    ]
+    web.pages[f"{FEED}/v3/matches/101/stats"] = json.dumps(sides).encode()
+    bot.run("2024-09-02")
+    figures = "SELECT yellow_cards, red_cards, penalties_awarded FROM team_stats WHERE passes = 400 ORDER BY team"
+    assert bot.sql(figures) == [(14, 0, None), (9, 0, None)]  # yellow cards from the results file
+
+
+def test_status_names_a_figure_that_a_source_has_stopped_giving(bot, epl, web):
+    def results(dropped_from):
+        rows = ["Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HR,AR"]
+        for n, (home, away) in enumerate(permutations("ABCDEFG", 2)):
+            shots, red = "10,10" if n < dropped_from else ",", int(n in (2, 7))
+            rows.append(f"E0,{date(2024, 8, 10) + timedelta(n):%d/%m/%Y},{home},{away},1,0,{shots},{red},0")
+        web.pages[RESULTS] = "\n".join(rows).encode()
+
+    results(dropped_from=30)
+    bot.run("2024-10-01")
+    assert "football_data has given no shots for 12 matches." in bot("status")
+    assert "red_cards" not in bot("status")  # they are often none
+    results(dropped_from=99)
+    bot.run("2024-10-05")
+    assert "has given no" not in bot("status")
 
 
 def test_a_column_dropped_from_a_page_that_is_read_again_keeps_its_figures(bot, web):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bot.jobs import announce, bias, features, results, review, simulate, tip
+from bot.jobs import announce, audit, bias, features, results, review, simulate, tip
 from bot.jobs.context import Context
 from storage import events
 from storage.database import StorageError
@@ -23,6 +23,7 @@ BOOKKEEPING = (
     Job("rate", results.rate, (Change.ROUND, Change.CORRECTION, Change.STATISTICS)),
     Job("form", results.rank_players, (Change.STATISTICS, Change.ROUND)),
 )
+UNRECORDED = Job("unrecorded", tip.keep_unrecorded, timed=True)
 JOBS = (
     *BOOKKEEPING,
     Job(
@@ -36,8 +37,10 @@ JOBS = (
     Job("review", review.post_reviews, timed=True),
     Job("features", features.post_features, timed=True),
     Job("announce", announce.post_tips, timed=True),
+    Job("audit", audit.note_dropped_figures, (Change.ROUND, Change.STATISTICS)),
+    UNRECORDED,
 )
-AFTER_IMPORT = (*BOOKKEEPING, Job("bias", bias.refresh, bias.WAKES_ON))
+AFTER_IMPORT = (*BOOKKEEPING, Job("bias", bias.refresh, bias.WAKES_ON), UNRECORDED)
 
 
 def run_due(context: Context, jobs: Sequence[Job] = JOBS) -> None:

@@ -6,7 +6,7 @@ from bot.forecasting import model_names
 from bot.jobs.context import Context
 from bot.marking import marked
 from bot.players import PlayerForm
-from storage import matches, players, rounds, tips
+from storage import matches, ratings, rounds, tips
 from storage.events import Change, Event
 
 
@@ -30,10 +30,10 @@ def rate(context: Context, news: Sequence[Event]) -> None:
         if all(event.kind == Change.STATISTICS and (event.season, event.round) != (season, number) for event in news):
             return
         for model in model_names(context.competition):
-            ratings = context.forecaster.ratings(model, season, context.now)
-            tips.replace_ratings(context.db, context.competition.key, season, number, model, ratings, context.now)
+            rated = context.forecaster.ratings(model, season, context.now)
+            ratings.replace_round(context.db, context.competition.key, season, number, model, rated, context.now)
 
 
 def rank_players(context: Context, _: Sequence[Event]) -> None:
     if context.competition.sport.has_players and (ranking := PlayerForm(context.forecaster, context.now).ranking()):
-        players.replace_form(context.db, ranking)
+        ratings.replace_form(context.db, ranking)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from bot.forecasting import model_names
 from bot.jobs.context import Context
+from bot.round_tips import RoundTips
 from storage import tips
 from storage.events import Event
 from storage.tips import Tip
@@ -27,6 +28,10 @@ def revise(context: Context, news: Sequence[Event]) -> None:
         if news or len(current) < len(coming):
             fresh = context.forecaster.tips(model, coming, now)
             tips.append(context.db, [tip for tip in fresh if _differs(tip, current.get(tip.match_id))])
+
+
+def keep_unrecorded(context: Context, _: Sequence[Event]) -> None:
+    RoundTips(context.asked).keep()
 
 
 def _differs(new: Tip, old: Tip | None) -> bool:

@@ -12,7 +12,7 @@ from bot.posts.tips import described
 from bot.reports.question import Question
 from bot.reports.records import leaderboard_report
 from bot.reports.scorecard import EARLY_MARKET
-from storage import ladder, tips
+from storage import ladder, ratings
 from storage.outbox import Kind
 from storage.records import Match
 
@@ -91,7 +91,7 @@ def _place(asked: Question, season: Sequence[Marked]) -> dict[str, Any] | None:
 
 def _rating_movers(asked: Question, match: Match) -> list[dict[str, Any]]:
     """The biggest rise and the biggest fall since the round before."""
-    stored = tips.rating_history(asked.db, match.competition, match.season, asked.model)
+    stored = ratings.history(asked.db, match.competition, match.season, asked.model)
     if len(stored) < 2 or stored[-1][0] != match.round:
         return []
     (_, before), (_, after) = stored[-2:]

@@ -12,7 +12,7 @@ from bot.reports.ladder import best_team_report, percent
 from bot.reports.ladder_question import LadderQuestion
 from bot.reports.question import Question
 from bot.seasons.schedule import CannotSimulate
-from storage import bias, ladder, tips
+from storage import bias, ladder, ratings
 from storage.outbox import Kind
 
 IN_THE_RACE, SAFE = 0.03, 0.97
@@ -81,7 +81,7 @@ def best_team(asked: Question, season: int, after: str) -> Draft | None:
         "easiest": {"team": by_run_home[-1]["team"], "points": by_run_home[-1]["draw_effect_to_come"]},
         "hardest": {"team": by_run_home[0]["team"], "points": by_run_home[0]["draw_effect_to_come"]},
     }
-    stored = tips.rating_history(asked.db, asked.competition.key, season, asked.model)
+    stored = ratings.history(asked.db, asked.competition.key, season, asked.model)
     return Draft(
         Kind.BEST_TEAM, facts, lambda: [pictures.ratings(asked.competition, season, last) for _, last in stored[-1:]]
     )

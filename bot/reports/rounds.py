@@ -4,16 +4,16 @@ from bot import wording
 from bot.marking import marked, record_of
 from bot.reports.output import Report, Table
 from bot.reports.question import TIP_COLUMNS, Question
+from bot.round_tips import RoundTips
 from storage import rounds, tips
+from storage.ratings import RATINGS
 
 COMPUTED = "* Worked out now from what was known before the match. It is not part of the bot's record."
 
 
 def tips_report(asked: Question) -> Report:
-    listed = [match for match in asked.chosen(rounds.current(asked.known, asked.now)) if match.decided]
-    recorded = tips.standing(asked.db, listed, asked.model, asked.now)
-    missing = [match for match in listed if match.match_id not in recorded and (match.finished or match.awaited)]
-    computed = {tip.match_id: tip for tip in asked.forecaster.tips(asked.model, missing, asked.now)} if missing else {}
+    found = RoundTips(asked)
+    listed, recorded, computed = found.matches, found.recorded, found.unrecorded
     pairs = [(match, tip) for match in listed if (tip := recorded.get(match.match_id) or computed.get(match.match_id))]
     playing = [tip for match, tip in pairs if match.finished or match.awaited]
     notes = [wording.expectation(asked.competition.sport, playing)] if len(playing) > 1 else []
@@ -69,11 +69,10 @@ def ratings_report(asked: Question) -> Report:
     given = list(next(iter(ratings.values()), {}))
     shown = [[n, team, *(f"{each[name]:.2f}" for name in given)] for n, (team, each) in enumerate(ratings.items(), 1)]
     data = [
-        [asked.competition.key, season, asked.model, team, *map(each.get, tips.RATINGS)]
-        for team, each in ratings.items()
+        [asked.competition.key, season, asked.model, team, *map(each.get, RATINGS)] for team, each in ratings.items()
     ]
     headings = ("#", "Team", *(name.replace("_", " ").capitalize() for name in given))
     return Report(
         Table(headings, shown, title, notes if ratings else asked.nothing("matches in that round")),
-        Table(("competition", "season", "model", "team", *tips.RATINGS), data),
+        Table(("competition", "season", "model", "team", *RATINGS), data),
     )

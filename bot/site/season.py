@@ -13,7 +13,7 @@ from bot.reports.question import Question
 from bot.reports.records import leaderboard_report
 from bot.site import exports
 from bot.site.folder import Folder
-from storage import bias, ladder, matches, outbox, players, rounds, tips
+from storage import bias, ladder, matches, outbox, ratings, rounds, tips
 from storage.database import Database
 from storage.outbox import Post
 from storage.records import Match
@@ -184,7 +184,7 @@ class SeasonSite:
         return Page([Table(columns, rows, notes=[note, *[f"Points deducted: {deducted}."] * bool(deducted)])], drawn)
 
     def _ratings(self) -> Page | None:
-        if not (stored := tips.rating_history(self.db, self.competition.key, self.year, POSTED_MODEL)):
+        if not (stored := ratings.history(self.db, self.competition.key, self.year, POSTED_MODEL)):
             return None
         (_, before), (number, overall) = stored[max(len(stored) - 2, 0)], stored[-1]
         form = "+z.2f" if self.competition.sport.three_way else "+z.1f"
@@ -200,7 +200,7 @@ class SeasonSite:
         )
 
     def _players(self) -> Page | None:
-        best = players.best_form(self.db, self.competition.key, self.year, PLAYERS_SHOWN)
+        best = ratings.best_form(self.db, self.competition.key, self.year, PLAYERS_SHOWN)
         rows = [[f"{rank}. {player}", team, f"{overall:.0f}"] for rank, player, team, overall in best]
         note = "Form blends a player's last 5 and 20 games. A typical game is worth about 55."
         return Page([Table(("Player", "Team", "Form"), rows)], notes=[note]) if rows else None

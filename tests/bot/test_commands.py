@@ -87,6 +87,34 @@ def test_tips_worked_out_from_imported_results_never_enter_the_record(bot, saved
     assert bot.json("review", "epl") == bot.sql("FROM tips") == []
 
 
+def test_unrecorded_tips_are_kept_for_readers_only_while_they_hold(bot, footy, monkeypatch):
+    def fresh():
+        with monkeypatch.context() as patch:
+            patch.setattr("storage.tips.unrecorded", lambda *_: [])
+            return bot.json("tips")
+
+    footy.add_round(3, "06-01", "06-02", "06-03")
+    for moment, later in (
+        ("2024-03-23", "2024-03-23T01:00"),
+        ("2024-04-05", "2024-04-20"),
+        ("2024-07-01", "2024-09-01"),
+    ):
+        bot.run(moment)
+        bot.set_clock(later)
+        with monkeypatch.context() as patch:
+            patch.delattr("bot.forecasting.Forecaster.tips")
+            kept = bot.json("tips")
+        assert kept == fresh()
+        assert not kept[0]["recorded"]
+    for moment in ("2024-03-22T09:00", "2024-04-02", "2024-06-02T09:00"):
+        bot.set_clock(moment)
+        assert bot.json("tips") == fresh()
+    footy.games[200]["hscore"] = 0
+    bot.run("2024-09-02")
+    assert kept != bot.json("tips") == fresh()
+    assert bot.value("SELECT count(*) FROM tip_revisions WHERE round = 3") == 0
+
+
 def test_one_bad_file_imports_nothing(bot, saved):
     strangers = saved("xg.csv", "season,datetime,home,away,home_xg,away_xg\n2024,2024-10-05,Who,Whom,1,1")
     message = bot("import", "epl", strangers, saved("E0.csv", RESULTS_CSV), exits=1)

@@ -157,8 +157,8 @@ def test_only_full_time_is_a_premier_league_result():
 
 
 def test_premier_league_statistics_and_officials():
-    (report,) = parsed("stats")
-    assert (report.home_stats["penalties_awarded"], report.home_stats["xg"], report.home_stats["red_cards"]) == (
+    report, assumed = parsed("stats")
+    assert (report.home_stats["penalties_awarded"], report.home_stats["xg"], assumed.home_stats["red_cards"]) == (
         2,
         1.5,
         0,
