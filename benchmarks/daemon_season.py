@@ -1,7 +1,8 @@
-"""Keep one engine ticking through a recorded season, and watch its time, memory, disk and requests. Linux only.
+"""Keep one daemon ticking through a recorded season, and watch its time, memory, disk and requests. Linux only.
 
     python benchmarks/daemon_season.py MIRROR afl 2018-03-22 2018-10-25 HOME
-    python benchmarks/daemon_season.py MIRROR epl 2026-03-14 2026-06-27 HOME
+    python benchmarks/daemon_season.py MIRROR epl 2025-08-15 2026-06-27 HOME
+    python benchmarks/daemon_season.py MIRROR afl,epl 2018-03-22 2018-10-25 HOME
 
 MIRROR is the address of the server that replays the recordings, and HOME a new folder. The first day should be within a
 day of a round's first match, and the last in the off-season. Posts go to the server's stand-in for X.
@@ -25,7 +26,7 @@ from bot import channels, plan
 from bot.channels import x
 from bot.collector import Collector
 from bot.config_file import load_config
-from bot.daemon import BACKFILL_PER_TICK, TICK_SECONDS
+from bot.daemon import TICK_SECONDS, Ticker
 from bot.engine import Engine, user_agent
 from bot.home import Home
 from scrapers.http import Archive, Client, is_loopback
@@ -33,6 +34,7 @@ from storage.database import Database
 
 DAY, WEEK, MONTH = timedelta(days=1), timedelta(days=7), timedelta(days=28)
 RECORDED = {"afl": 4, "epl": 3}  # seasons of match pages; asking for older ones would only count retries
+IDLE_HOURS = 8
 MB = 1e6
 
 
@@ -56,6 +58,7 @@ class Driven:
         client = Client(user_agent(config), Archive(home.archive), lambda: self.now, mirror)
         client.session.hooks["response"].append(self._count)
         self.engine = Engine(home, config, db, client, lambda: self.now, channels.configured(config))
+        self.ticker = Ticker(self.engine)
 
     def _count(self, response: requests.Response, **_: object) -> None:
         self.requests += 1
@@ -71,8 +74,7 @@ class Driven:
     def tick(self) -> Tick:
         reviews, asked = self.posted("review"), self.requests
         wall, cpu = time.perf_counter(), time.process_time()
-        while self.engine.tick(BACKFILL_PER_TICK):
-            pass
+        self.ticker.tick()
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         memory = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / MB
         return Tick(self.now, wall, cpu, self.requests - asked, self.posted("review") > reviews, memory)
@@ -85,6 +87,14 @@ class Driven:
             dues = [due for want in wants if closely and (due := want.due(self.now))]
             self.move_to(max(min(end, self.now + DAY, *dues), self.now + timedelta(seconds=TICK_SECONDS)))
             yield self.tick()
+
+    def idle_hour(self) -> float:
+        """The median memory. What leaks with each tick shows only at the daemon's real pace."""
+        memory = []
+        for _ in range(3600 // TICK_SECONDS):
+            self.move_to(self.now + timedelta(seconds=TICK_SECONDS))
+            memory.append(self.tick().memory)
+        return median(memory)
 
 
 def size(path: Path) -> float:
@@ -124,6 +134,8 @@ def follow(bot: Driven, home: Home, last: datetime) -> None:
             f"{len(chosen)} {label}: median {median(walls):.2f} s ({median(cpus):.2f} s of CPU), "
             f"worst {max(walls):.2f} s ({max(cpus):.2f} s of CPU)"
         )
+    hours = [bot.idle_hour() for _ in range(IDLE_HOURS)]
+    print(f"a tick a minute for {IDLE_HOURS} hours: memory {hours[0]:.0f} MB in the first, {hours[-1]:.0f} in the last")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MB:.0f} MB")
 
 

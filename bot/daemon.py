@@ -1,12 +1,15 @@
 """Running the engine: once, or every minute until a signal."""
 
+import ctypes
+import gc
 import logging
 import os
 import signal
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from threading import Lock
 
 from bot.channels.channel import ChannelError
@@ -20,6 +23,7 @@ TICK_SECONDS = 60
 BACKFILL_PER_TICK = 50.0
 BACKFILL_PER_RUN = 600.0
 GRACE_SECONDS = 4
+TIDY_EVERY = timedelta(hours=1)
 
 
 def run_once(engine: Engine) -> None:
@@ -35,6 +39,7 @@ class Ticker:
     engine: Engine
     home: Health = field(default_factory=lambda: Health("home"))
     unsent: str | None = None
+    tidied_at: datetime | None = None
 
     def tick(self) -> None:
         if not self.home.paused(self.engine.clock()):
@@ -50,6 +55,7 @@ class Ticker:
                 self.engine.db.reopen()
             while not self.engine.stopping.is_set() and self.engine.tick(BACKFILL_PER_TICK):
                 pass
+            self._give_back_memory()
         except (StorageError, OSError) as error:
             if not self.home.failures:
                 self._say(f"{error}. Is the disk full? It will be tried again.")
@@ -58,6 +64,16 @@ class Ticker:
             if self.home.failures:
                 self._say("The home can be written to again.")
             self.home = Health("home")
+
+    def _give_back_memory(self) -> None:
+        """DuckDB keeps kilobytes for each join until it is closed, and the C library keeps what has been freed."""
+        now = self.engine.clock()
+        if self.tidied_at is None or abs(now - self.tidied_at) >= TIDY_EVERY:
+            self.tidied_at = now
+            self.engine.db.reopen()
+            gc.collect()
+            if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+                trim(0)
 
     def _say(self, text: str) -> None:
         log.warning("%s", text)

@@ -44,10 +44,9 @@ class Forecaster:
 
     def tips(self, model: str, listed: Sequence[Match], now: datetime) -> list[Tip]:
         """A match still to come is tipped from what is known at `now`; any other, from the days before its own."""
-        moments = [self.moment(match, now) for match in listed]
         if not listed:
             return []
-        forecast = self.forecast(model, listed, now)
+        moments, forecast = [self.moment(match, now) for match in listed], self.forecast(model, listed, now)
         rows = zip(listed, moments, *self._figures(forecast), strict=True)
         return [Tip(m.match_id, model, moment, str(m.home), str(m.away), *figures) for m, moment, *figures in rows]
 

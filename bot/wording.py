@@ -74,8 +74,8 @@ def ordinal(number: int) -> str:
     return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
-def record_line(sport: Sport, record: Record) -> str:
-    accuracy = f"RPS {record.rps:.3f}" if sport.three_way else f"MAE {record.mae:.1f}"
+def record_line(record: Record, three_way: bool) -> str:
+    accuracy = f"RPS {record.rps:.3f}" if three_way else f"MAE {record.mae:.1f}"
     right = f"{record.correct} of {record.tipped} right (expected {record.expected:.1f})"
     return f"{right}, {accuracy}, {record.bits:+.2f} bits"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import PurePosixPath
 
 from scrapers.markup import Element, parse_html, text_of
@@ -24,11 +25,12 @@ UPDATED_AFTER = timedelta(hours=12)
 def match_pages(season: Season, match: Match, _: str | None) -> Iterator[Page]:
     if match.home and match.away and (match.finished or match.awaited):
         low, high = sorted(_code(club, match.season) for club in (match.home, match.away))
-        name = f"{low:02}{high:02}{season.league.day(match.kickoff):%Y%m%d}"
+        name = f"{low:02}{high:02}{season.league.day(match.kickoff).isoformat().replace('-', '')}"
         url = f"https://afltables.com/afl/stats/games/{match.season}/{name}.html"
         yield Page(url, parse_match, match_schedule(match), appears=match.ends + UPDATED_AFTER)
 
 
+@cache
 def _code(club: str, season: int) -> int:
     """Recent clubs were numbered as they joined, so a new one is looked for under the next number."""
     name = "Brisbane Bears" if club == "Brisbane Lions" and season < 1997 else club

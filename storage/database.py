@@ -69,10 +69,14 @@ class Database:
 
     def select(self, kind: Callable[..., T], table: str, clauses: str, *parameters: object) -> list[T]:
         """`load` from one table, remembered until that table is next written: every tick asks the same questions."""
-        answers = self._remembered.setdefault(table, {})
+        answers = self.remembered(table)
         if (key := (clauses, parameters)) not in answers:
             answers[key] = self.load(kind, f"FROM store.{table} {clauses}", *parameters)
         return list(answers[key])
+
+    def remembered(self, table: str) -> dict[Any, list[Any]]:
+        """A place for answers, which is emptied when the table is written."""
+        return self._remembered.setdefault(table, {})
 
     def insert(self, table: str, rows: Iterable[Row], *, replace: bool = False) -> None:
         """Write rows as JSON, which is about a hundred times as fast as `executemany`. Missing columns are null."""

@@ -27,8 +27,12 @@ class Outcome:
 
 def load(db: Database, competition: str, first: int = 0, last: int = 9999) -> list[Match]:
     """A competition's matches in a range of seasons, in order of kick-off."""
-    clauses = "WHERE competition = ? AND season BETWEEN ? AND ? ORDER BY kickoff, match_id"
-    return db.select(Match, "matches", clauses, competition, first, last)
+    for (key, start, end), loaded in db.remembered("matches").items():
+        if key == competition and start <= first and last <= end:
+            return [match for match in loaded if first <= match.season <= last]
+    sql = "FROM store.matches WHERE competition = ? AND season BETWEEN ? AND ? ORDER BY kickoff, match_id"
+    loaded = db.remembered("matches")[competition, first, last] = db.load(Match, sql, competition, first, last)
+    return list(loaded)
 
 
 def latest_season(db: Database, competition: str, up_to: int) -> int:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.options import YEAR, Options, format_option, main
-from bot.cli.study import from_option, plot_option, to_option
+from bot.cli.options import YEAR, Options, format_option, from_option, main, plot_option, to_option
 from bot.reports.output import emit
 from storage.records import TipsheetError
 

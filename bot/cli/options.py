@@ -28,6 +28,9 @@ QUICK = ("tips", "review", "leaderboard", "status", "sql")  # over too soon to n
 YEAR = click.IntRange(1850, 2200)
 FILE_TO_READ = click.Path(exists=True, dir_okay=False, path_type=Path)
 FILE_TO_WRITE = click.Path(dir_okay=False, writable=True, path_type=Path)
+from_option = click.option("--from", "first", type=YEAR, metavar="YEAR", help="The first season.")
+to_option = click.option("--to", "last", type=YEAR, metavar="YEAR", help="The last season.")
+plot_option = click.option("--plot", type=FILE_TO_WRITE, help="Also draw a chart, as .png, .svg or .pdf.")
 
 
 @dataclass

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli.options import YEAR, Options, format_option, main
-from bot.cli.study import plot_option
+from bot.cli.options import YEAR, Options, format_option, main, plot_option
 from bot.reports.output import emit
 
 SCOPES = {"league": "league", "clubs": "club", "officials": "official", "grounds": "ground"}

@@ -5,13 +5,18 @@ from pathlib import Path
 
 import click
 
-from bot.cli.options import FILE_TO_READ, FILE_TO_WRITE, YEAR, Options, format_option, main
+from bot.cli.options import (
+    FILE_TO_READ,
+    FILE_TO_WRITE,
+    Options,
+    format_option,
+    from_option,
+    main,
+    plot_option,
+    to_option,
+)
 from bot.reports.output import emit, write_csv
 from storage.records import TipsheetError
-
-from_option = click.option("--from", "first", type=YEAR, metavar="YEAR", help="The first season.")
-to_option = click.option("--to", "last", type=YEAR, metavar="YEAR", help="The last season.")
-plot_option = click.option("--plot", type=FILE_TO_WRITE, help="Also draw a chart, as .png, .svg or .pdf.")
 
 
 @main.command()

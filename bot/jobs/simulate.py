@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from bot.competitions import POSTED_MODEL
 from bot.config import ConfigError
-from bot.jobs.context import Context, log
+from bot.jobs.context import Context
 from bot.seasons.matchups import Matchups
 from bot.seasons.prospects import Prospects, scenario
 from bot.seasons.schedule import CannotSimulate, Schedule
 from storage import ladder, matches, rounds
 from storage.events import Change, Event
 from storage.ladder import Edition
+
+log = logging.getLogger("tipsheet")
 
 WAKES_ON = (Change.ROUND, Change.RESULT, Change.CORRECTION, Change.FIXTURE, Change.STATISTICS)
 

@@ -17,6 +17,7 @@ from storage.database import StorageError
 
 log = logging.getLogger("tipsheet")
 LONGEST_POST = 10_000
+FILTERS = (wording.percent, wording.ordinal, wording.one_in, wording.record_line)
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def dispensable(what: str) -> Iterator[None]:
 
 def _environment(loader: BaseLoader) -> Environment:
     environment = Environment(loader=loader, undefined=StrictUndefined)
-    environment.filters |= {"percent": wording.percent, "ordinal": wording.ordinal, "one_in": wording.one_in}
+    environment.filters |= {each.__name__: each for each in FILTERS}
     return environment
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from bot import charts
-from bot.forecasting import Forecaster
 from bot.reports.output import Report, Table
 from bot.reports.question import Question
 from models.afl import home_ground
@@ -38,12 +37,8 @@ KEY = (
 
 
 def grounds_report(asked: Question, first: int, last: int, plot: Path | None) -> Report:
-    forecaster = Forecaster(asked.db, asked.competition)
-    played = [
-        match
-        for match in forecaster.played
-        if match.season >= first and match.season <= last and match.ends <= asked.now
-    ]
+    forecaster = asked.forecaster
+    played = [match for match in forecaster.played if first <= match.season <= last and match.ends <= asked.now]
     if len(played) < FEWEST_GAMES:
         raise TipsheetError(f"There are {len(played)} results in those seasons, and it takes at least {FEWEST_GAMES}.")
     since, chosen = played[0].season - 3, {match.match_id for match in played}  # earlier games warm up familiarity

@@ -45,7 +45,10 @@ def review_report(asked: Question) -> Report:
     if entries:
         season = [entry for entry in everything if entry.match.season == listed[0].season]
         scopes = {"Season": season} if listed is asked.known else {"Round": entries, "Season": season}
-        notes = [f"{scope}: {wording.record_line(sport, record_of(sport, group))}" for scope, group in scopes.items()]
+        notes = [
+            f"{scope}: {wording.record_line(record_of(sport, group), sport.three_way)}"
+            for scope, group in scopes.items()
+        ]
     shown = [[*asked.shown(e.match, e.tip), "yes" if e.mark.correct else "no", f"{e.mark.bits:+.2f}"] for e in entries]
     data = [[*asked.cells(e.match, e.tip), e.mark.correct, e.mark.error, e.mark.bits, e.mark.rps] for e in entries]
     return Report(

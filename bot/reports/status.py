@@ -44,28 +44,34 @@ def survey(db: Database, config: Config, home: Path, now: datetime) -> list[Item
             item.notes.append("Squiggle asks for a way to reach you: set `contact` in config.yaml.")
     items += [_competition(db, each, wants[each.key], now) for each in competitions]
     items += [_channel(db, name, now) for name in config.channels.given()]
-    if config.alerts:
-        state = health.health_of(db, "alerts")
-        items.append(Item("channel", "alerts", state.succeeded_at, "watch"))
-        if state.error:  # only a later alert can show that it works again
-            (items[-1].troubles if health.troubles(db) else items[-1].notes).append(
-                f"The last alert failed: {state.error}"
-            )
+    return [*items, *([_alerts(db)] if config.alerts else []), *_machine(db, home, now)]
+
+
+def _alerts(db: Database) -> Item:
+    state = health.health_of(db, "alerts")
+    item = Item("channel", "alerts", state.succeeded_at, "watch")
+    if state.error:  # only a later alert can show that it works again
+        (item.troubles if health.troubles(db) else item.notes).append(f"The last alert failed: {state.error}")
+    return item
+
+
+def _machine(db: Database, home: Path, now: datetime) -> Iterator[Item]:
     if error := health.health_of(db, health.CLOCK).error:
         advice = f"{error} Put it right: it decides when tips close and when they are posted."
-        items.append(Item("clock", "of this machine", None, "compare it at the next fetch", [advice]))
+        yield Item("clock", "of this machine", None, "compare it at the next fetch", [advice])
     if (free := shutil.disk_usage(home).free) < LEAST_FREE:
         advice = f"Only {free // 10**6} MB is free. Make room: a full disk stops the bot."
-        items.append(Item("disk", str(home), now, "make room", [advice]))
-    return items
+        yield Item("disk", str(home), now, "make room", [advice])
 
 
 def _source(db: Database, name: str, wants: Sequence[Want], now: datetime) -> Item:
     state = health.health_of(db, name)
     item = Item("source", name, state.succeeded_at)
-    failing = [want for want in wants if want.state.error]
-    pressing = [want for want in failing if want.match is None or want.state.misses <= WRITTEN_OFF]
-    for group, remarks in ((pressing, item.troubles), ([w for w in failing if w not in pressing], item.notes)):
+    pressing, written_off = list[Want](), list[Want]()
+    for want in wants:
+        if want.state.error:
+            (written_off if want.match and want.state.misses > WRITTEN_OFF else pressing).append(want)
+    for group, remarks in ((pressing, item.troubles), (written_off, item.notes)):
         if group:
             more = f" (and {len(group) - 1} more)" if len(group) > 1 else ""
             remarks.append(f"{group[0].state.error}, at {group[0].page.url}{more}")
@@ -118,7 +124,7 @@ def _unmatched(db: Database, coming: Sequence[Match], now: datetime) -> list[str
 
 def _next_post(db: Database, competition: Competition, known: Sequence[Match], now: datetime) -> str:
     def coming() -> Iterator[tuple[datetime, str]]:
-        for (season, _), one_round in rounds.by_round(match for match in known).items():
+        for (season, _), one_round in rounds.by_round(known).items():
             for cluster in rounds.clusters(one_round):
                 end, name = max(match.ends for match in cluster), cluster[0].round_name
                 if end <= now:

@@ -86,9 +86,8 @@ class SeasonSite:
 
     def record(self, among: Iterable[Match]) -> str | None:
         entries = [self.marks[match.match_id] for match in among if match.match_id in self.marks]
-        return (
-            wording.record_line(self.competition.sport, record_of(self.competition.sport, entries)) if entries else None
-        )
+        sport = self.competition.sport
+        return wording.record_line(record_of(sport, entries), sport.three_way) if entries else None
 
     @cached_property
     def matches(self) -> list[Match]:

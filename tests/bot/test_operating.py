@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import zipfile
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import duckdb
@@ -119,6 +120,20 @@ def test_the_daemon_outlasts_a_full_disk(bot, web, alerts, room):
     assert bot.posts() == [("tips", 1), ("review", 1)]
     assert ["disk full" in alert["text"] for alert in alerts] == [True, False]
     bot("status")
+
+
+def test_the_daemon_reopens_its_database_hourly_and_carries_on(bot, web, footy):
+    home, connections = Home(bot.home), []
+    home.create()
+    with home.writing() as db:
+        client = Client("test", Archive(home.archive), lambda: bot.now, web.url)
+        ticker = Ticker(Engine(home, load_config(home.config), db, client, lambda: bot.now))
+        for moment in ("2024-03-22T00:00", "2024-03-22T00:59", "2024-03-22T01:00", "2024-03-25"):
+            bot.set_clock(moment)
+            ticker.tick()
+            connections.append(db.connection)
+    assert [new is old for old, new in pairwise(connections)] == [True, False, False]
+    assert bot.posts() == [("tips", 1), ("review", 1)]
 
 
 def test_status_warns_of_a_disk_that_is_nearly_full(bot, footy, monkeypatch):
