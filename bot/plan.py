@@ -88,13 +88,13 @@ def listings(db: Database, competition: Competition, now: datetime) -> list[Want
 
 
 def topical(db: Database, competition: Competition, now: datetime) -> list[Want]:
-    """The first readings for matches just played or about to be, which the jobs should have before they run."""
+    """The pages of matches just played or about to be, which the jobs should have before they run, unless they fail."""
     near = [
         replace(season, matches=[match for match in season.matches if abs(match.ends - now) < TOPICAL])
         for season in _seasons(db, competition, now)[:2]
     ]
     wants = _match_pages(db, competition, near, pages.states(db, competition.key))
-    return [want for want in wants if not want.state.tried_at]
+    return [want for want in wants if not want.state.error]
 
 
 def everything(db: Database, competition: Competition, now: datetime) -> list[Want]:

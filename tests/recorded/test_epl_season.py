@@ -23,6 +23,11 @@ def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
             bot.run(moment)
             assert still_reads()
 
+    def on_days(*days):
+        """Those on which a round starts or has ended."""
+        for day in days:
+            play(f"2025-{day}T09:00", f"2025-{day}T09:00")
+
     bot.run("2025-05-18T09:00")  # two matches of round 37 were played on the Friday
     assert bot.posts() == [("tips", 37)]
     assert "of 8 right" in bot.text("tips")
@@ -35,24 +40,24 @@ def test_from_mid_round_in_2024_through_2025(bot, web, monkeypatch):
         ]  # fmt: skip
         assert "of 18 right" in bot.text("review")
 
-        play("2025-06-01", "2025-08-10", hours=24 * 7)
+        play("2025-06-01", "2025-08-10", hours=24 * 14)
         assert "Leeds United" in bot("status")
         assert bot.value("SELECT count(*) FROM matches WHERE season = 2025") == 380 - 38
         play("2025-08-13T09:00", "2025-08-16")
         assert "Leeds United" not in bot("status")
         assert "Leeds" in bot.text("tips")
 
-        play("2025-08-16T09:00", "2025-09-10")
+        on_days("08-19", "08-22", "08-26", "08-30", "09-02")
         key, postponed = league_id(bot, "Arsenal", "Nott'm Forest")
-        play("2025-09-10T09:00", "2025-09-13T09:00")
+        play("2025-09-12T09:00", "2025-09-13T09:00")
         web.edit(key, period="Postponed")
         play("2025-09-14T09:00", "2025-09-15T09:00")
         assert ("review", 4) in bot.posts()
         assert "of 9 right" in bot.text("review")
-        play("2025-09-16T09:00", "2025-09-20")
+        play("2025-09-19T09:00", "2025-09-20")
         assert bot.value("SELECT status FROM matches WHERE match_id = ?", postponed) == "postponed"
         web.edit(key, kickoff="2025-10-08 19:45:00")
-        play("2025-09-20T09:00", "2025-10-10")
+        on_days("09-20", "09-23", "09-27", "09-30", "10-03", "10-06", "10-08", "10-09")
         assert bot.text("extra_tips").startswith(
             "Premier League 2025–26, Round 4: Wednesday 8 October\nWed 19:45 Arsenal"
         )
