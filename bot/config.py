@@ -9,13 +9,7 @@ from msgspec import Meta, Struct, field, structs
 from bot.built_in import sites
 from storage.records import TipsheetError
 
-Address = Annotated[
-    str,
-    Meta(
-        pattern=r"(?i)^https?://([^\s/@]+@)?([\w.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?(/\S*)?\Z",
-        description="an address such as https://example.org",
-    ),
-]
+Address = Annotated[str, Meta(pattern=r"^\S+\Z", description="an address such as https://example.org")]
 Contact = Annotated[str, Meta(pattern=r"^[ -~]{3,200}\Z", description="3 to 200 plain characters")]
 Count = Annotated[int, Meta(ge=0, description="a whole number, from 0 up")]
 Division = Annotated[str, Meta(pattern=r"^[A-Za-z]{1,3}[0-9]?\Z", description="a code such as N1")]

@@ -9,7 +9,8 @@ from typing import Any, Union, get_args, get_origin
 import msgspec
 import yaml
 
-from bot.config import Config, ConfigError, Key, Section, Sport, suggestion
+from bot.addresses import is_address
+from bot.config import Address, Config, ConfigError, Key, Section, Sport, suggestion
 
 LARGEST_CONFIG = 1_000_000
 PLAIN_KINDS = {bool: "true or false", str: "text"}
@@ -33,14 +34,16 @@ def load_config(path: Path) -> Config:
     if path.stat().st_size > LARGEST_CONFIG:
         raise ConfigError(f"{path} is larger than {LARGEST_CONFIG // 1_000_000} MB")
     try:
-        return config_from(yaml.load(path.read_bytes(), _Loader))
+        settings = yaml.load(path.read_bytes(), _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ConfigError(f"{path}{line}: {error.problem}") from None
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, RecursionError) as error:
+        raise ConfigError(f"{path} is not YAML in UTF-8: {str(error).splitlines()[0]}") from None
+    try:
+        return config_from(settings)
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise ConfigError(f"{path} is not YAML in UTF-8: {str(error).splitlines()[0]}") from None
 
 
 def config_from(settings: object) -> Config:
@@ -88,7 +91,9 @@ def _single(value: Any, kind: Any, where: Place) -> Any:
     if kind is bool and isinstance(tidy, str):
         tidy = QUOTED_SWITCHES.get(tidy, tidy)
     with suppress(msgspec.ValidationError, LookupError, OSError):  # the last two are for an unknown time zone
-        return msgspec.convert(tidy, kind, strict=False, dec_hook=lambda made_by, text: made_by(text))
+        converted = msgspec.convert(tidy, kind, strict=False, dec_hook=lambda made_by, text: made_by(text))
+        if kind is not Address or is_address(converted):
+            return converted
     raise _mistake(where, f"should be {PLAIN_KINDS.get(kind) or kind.__metadata__[0].description}", value)
 
 

@@ -31,7 +31,6 @@ log = logging.getLogger("tipsheet")
 OFFLINE = "No network: no source can be reached. tipsheet keeps trying; `tipsheet demo` works offline."
 BRIEF_SECONDS = 8
 TOPICAL_SECONDS = 30  # for which posts wait on the latest matches' pages
-CLOCK_ERROR = timedelta(minutes=30)
 MOST_PASSES = 4  # one listing can explain another's clubs, or bring another due
 HISTORY_TRIES = 5  # failures after which tips stop waiting for past results
 
@@ -136,11 +135,10 @@ class Engine:
         return any(count < HISTORY_TRIES for count in tries)
 
     def _check_clock(self) -> None:
-        """One site may be wrong, so the machine's clock is blamed only if every site disagrees with it."""
-        if (least := min(self.client.clock_errors.values(), key=abs, default=None)) is None:
+        if (ahead := self.client.clock_check.ahead) is None:
             return
-        size, way = f"{abs(least) / timedelta(hours=1):.1f} hours", "ahead of" if least > timedelta(0) else "behind"
-        error = f"This machine's clock is {size} {way} the sites'." if abs(least) > CLOCK_ERROR else None
+        size, way = f"{abs(ahead) / timedelta(hours=1):.1f} hours", "ahead of" if ahead > timedelta(0) else "behind"
+        error = f"This machine's clock is {size} {way} the sites'." if ahead else None
         if bool(error) != bool(health.health_of(self.db, health.CLOCK).error):
             log.warning("%s", error or "This machine's clock is right again.")
             health.save_health(self.db, Health(health.CLOCK, error=error))

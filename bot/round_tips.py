@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.metadata import version
 
 from bot.reports.question import Question
 from storage import events, rounds, tips
@@ -50,4 +51,5 @@ class RoundTips:
         asked = self.asked
         last_result = max((match.ends.timestamp() for match in asked.known if match.finished), default=None)
         fixtures = [(m.match_id, m.home, m.away, asked.now < m.cutoff) for m in self._missing]
-        return repr((asked.model, asked.season, events.latest(asked.db, asked.competition.key), last_result, fixtures))
+        facts = events.latest(asked.db, asked.competition.key), last_result, fixtures
+        return repr((version("tipsheet"), asked.model, asked.season, facts))

@@ -7,10 +7,8 @@ import json
 import time
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
@@ -18,6 +16,7 @@ import requests
 import urllib3
 from protego import Protego
 
+from scrapers.clock_check import ClockCheck
 from scrapers.source import Absent, SiteTrouble, Unreachable
 from storage.records import BadData
 
@@ -79,7 +78,7 @@ class Client:
         local = bool(mirror and is_loopback(mirror))
         self.session.trust_env = not local  # a proxy could not reach this machine's loopback
         self.pause = 0.0 if local else PAUSE_SECONDS
-        self.clock_errors: dict[str, timedelta] = {}  # by host: how far this machine's clock was ahead of its own
+        self.clock_check = ClockCheck()
         self._free_at: dict[str, float] = {}
         self._robots: dict[str, tuple[datetime, Protego]] = {}
 
@@ -137,7 +136,7 @@ class Client:
             with self.session.get(
                 address, headers=headers, timeout=TIMEOUT_SECONDS, stream=True, allow_redirects=False
             ) as response:
-                self._compare_clocks(host, response)
+                self.clock_check.hear(host, response.headers, self.clock())
                 return response, _body(response)
         except (requests.ReadTimeout, urllib3.exceptions.TimeoutError) as error:
             raise SiteTrouble("it timed out") from error
@@ -148,12 +147,6 @@ class Client:
             raise SiteTrouble(f"the connection failed ({type(error).__name__})") from error
         finally:
             self._free_at[host] = time.monotonic() + (self.pause and max(self.pause, delay))
-
-    def _compare_clocks(self, host: str, response: requests.Response) -> None:
-        with suppress(KeyError, ValueError, TypeError, OverflowError):  # not every answer is dated
-            theirs = parsedate_to_datetime(response.headers["Date"]) + timedelta(0, int(response.headers.get("Age", 0)))
-            # A mirror of the past may go by either clock.
-            self.clock_errors[host] = min(datetime.now(UTC) - theirs, self.clock() - theirs, key=abs)
 
 
 def _body(response: requests.Response) -> bytes:

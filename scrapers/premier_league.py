@@ -11,7 +11,7 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from scrapers.source import Absent, Page, Season, Source, about, expecting, listing_schedule, match_schedule, of_season
-from storage.records import Covers, Match, Official, Report, Stats, Status
+from storage.records import ASSUMED, Covers, Match, Official, Report, Stats, Status
 
 API = "https://sdp-prem-prod.premier-league-prod.pulselive.com/api"
 NAME = "premier_league"
@@ -102,7 +102,7 @@ def parse_stats(empty: Report, content: bytes) -> list[Report]:
         listed = {count for side in answer for count in side["stats"]}
         home, away = ({side["side"]: _stats(side["stats"], listed) for side in answer}[at] for at in ("Home", "Away"))
     none = {stat: 0 for stat in OFTEN_NONE if stat not in home and not (stat in PENALTIES and _renamed(listed))}
-    assumed = replace(empty, source=f"{NAME}_assumed", home_stats=none, away_stats=none)
+    assumed = replace(empty, source=NAME + ASSUMED, home_stats=none, away_stats=none)
     return [replace(empty, home_stats=home, away_stats=away), assumed]
 
 

@@ -31,11 +31,14 @@ def create_views(db: Database) -> None:
             about = own.get(column) or described[column]
             comments.append(f'COMMENT ON COLUMN main.{view["name"]}."{column}" IS {literal(about)}')
     db.run(";".join(comments))
+    db.run("CREATE TABLE store.catalogue AS SELECT md5(?) AS digest", script)
 
 
 def has_views(db: Database) -> bool:
+    """Whether it has them all, as they are now written."""
     stored = db.run("SELECT view_name FROM duckdb_views() WHERE database_name = current_database() AND NOT internal")
-    return {name for (name,) in stored} == {view["name"] for view in VIEW.finditer(_script())}
+    whole = {name for (name,) in stored} == {view["name"] for view in VIEW.finditer(_script())}
+    return whole and db.value("SELECT digest = md5(?) FROM store.catalogue", _script())
 
 
 def _script() -> str:

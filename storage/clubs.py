@@ -136,6 +136,7 @@ def apply_aliases(db: Database, league: League) -> None:
             raise TipsheetError(f"aliases: {old} cannot mean {new}, because both clubs have matches on the same day")
         with db.transaction():
             db.run("UPDATE store.spellings SET club = ? WHERE clubs = ? AND club = ?", new, league.clubs, old)
+            db.run("DELETE FROM store.unrecorded_tips WHERE true")
             for table, columns in CLUB_COLUMNS.items():
                 for column in columns:
                     db.run(f"UPDATE store.{table} SET {column} = ? WHERE {column} = ?", new, old)

@@ -9,7 +9,7 @@ from datetime import datetime
 from storage import players
 from storage.database import Database, Row, among, as_row
 from storage.events import Change
-from storage.records import Match, NamedPlayer, Odds, PlayerLine, Report, RivalTip
+from storage.records import ASSUMED, Match, NamedPlayer, Odds, PlayerLine, Report, RivalTip
 from storage.trust import SAME_DAY
 
 CHANGES = {"named_sides": Change.TEAMS, "weather": Change.WEATHER, "rival_tips": Change.RIVALS}
@@ -24,6 +24,8 @@ def store(db: Database, source: str, described: Sequence[tuple[Match, Report]], 
             if rows:
                 tables[table][match.match_id] = [{"match_id": match.match_id, "source": source, **row} for row in rows]
     touched = {table: _replace(db, table, source, rows) for table, rows in tables.items()}
+    if source.endswith(ASSUMED) and touched:
+        touched["team_stats"] |= _take_back(db, source.removesuffix(ASSUMED), described)
     if touched.get("named_sides"):
         db.run("UPDATE store.named_sides SET named_at = ? WHERE named_at IS NULL", now)
     if touched.get("player_stats"):
@@ -40,11 +42,12 @@ def forget_outdated(db: Database, changes: Sequence[tuple[Match, Match]]) -> Non
         db.run(f"DELETE FROM store.weather WHERE source = 'open_meteo_forecast' AND match_id IN {among(elsewhere)}")
 
 
-def coverage(db: Database, match_ids: Sequence[int]) -> list[tuple[str, str, int, int]]:
-    """By source and figure: the place of the last of these matches to have it above zero, from 1, and how many do."""
+def coverage(db: Database, match_ids: Sequence[int]) -> list[tuple[str, str, int, int, int]]:
+    """By source and figure: the first and last of these matches to have it above zero, from 1, and how many do."""
     sql = f"""WITH given AS (SELECT source, stat, match_id FROM store.team_stats WHERE value > 0
-                             UNION ALL SELECT source, 'odds', match_id FROM store.odds)
-              SELECT source, stat, max(place), count(DISTINCT place)
+                             UNION ALL SELECT source, 'odds', match_id FROM store.odds
+                             JOIN store.reports USING (match_id, source) WHERE status = 'finished')
+              SELECT source, stat, min(place), max(place), count(DISTINCT place)
               FROM given JOIN unnest('{list(map(int, match_ids))}'::INTEGER[]) WITH ORDINALITY t(match_id, place)
               USING (match_id) GROUP BY ALL ORDER BY ALL"""
     return db.run(sql)
@@ -91,6 +94,14 @@ def _replace(db: Database, table: str, source: str, fresh: dict[int, list[Row]])
         db.run(f"DELETE FROM store.{table} WHERE source = ? AND match_id IN {among(outdated)}", source)
     db.insert(table, (row for match_id in sorted(changed) for row in fresh[match_id]))
     return changed
+
+
+def _take_back(db: Database, site: str, assumed: Sequence[tuple[Match, Report]]) -> set[int]:
+    """A figure that a site gave, and now leaves out, has been corrected to zero."""
+    zeros = [f"{match.match_id} {stat}" for match, report in assumed for stat in report.home_stats]
+    where = f"source = ? AND match_id IN {among(match.match_id for match, _ in assumed)}"
+    sql = f"DELETE FROM store.team_stats WHERE {where} AND list_contains(?, match_id || ' ' || stat) RETURNING match_id"
+    return {match_id for (match_id,) in db.run(sql, site, zeros)}
 
 
 def _dropped(table: str, old: list[Row], new: list[Row]) -> list[Row]:

@@ -20,6 +20,7 @@ PLAYER_STATS = (
 SIGNED_STATS = frozenset({"supercoach", "metres_gained"})
 CROWD_STATS = ("attendance", "capacity")  # kept as statistics when they come in a file that has no results
 LONGEST_NAME = 80
+ASSUMED = "_assumed"  # ends the source of a site's figures that it leaves out when they are zero
 WET_MM_PER_HOUR, WINDY_KMH = 0.15, 30
 HALF_DAY = timedelta(hours=12)
 

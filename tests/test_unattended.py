@@ -97,6 +97,9 @@ def test_a_clock_that_leaps_forward_and_returns_costs_no_round(bot, footy, shown
 def test_a_clock_that_every_site_disagrees_with_is_reported(bot, epl, web):
     web.clock_ahead["www.football-data.co.uk"] = 7200
     assert "machine" not in bot.run("2024-09-02") + bot("status")
+    bot.configure({"epl": {"history_from": 2024}}, sources={"premier_league": False, "openfootball": False})
+    assert "machine" not in bot.run("2024-09-03")  # one site's word is not enough
+    bot.configure({"epl": {"history_from": 2024}})
     web.clock_ahead |= dict.fromkeys((FEED.split("/")[0], "raw.githubusercontent.com"), 10_800)
     assert "clock is 2.0 hours behind the sites'" in bot.run("2024-09-04")
     assert "Put it right" in bot("status", exits=1)
@@ -175,19 +178,45 @@ def test_renamed_cards_and_penalties_are_not_taken_for_none(bot, epl, web):
     assert bot.sql(figures) == [(14, 0, None), (9, 0, None)]  # yellow cards from the results file
 
 
+def test_a_card_that_is_corrected_to_none_goes(bot, epl, web):
+    def counts(**home):
+        given = {"possessionPercentage": 50, "totalPass": 400}
+        sides = [{"side": "Home", "stats": given | home}, {"side": "Away", "stats": given}]
+        web.pages[f"{FEED}/v3/matches/103/stats"] = json.dumps(sides).encode()
+
+    epl()
+    figures = "SELECT red_cards, penalties_awarded FROM team_stats WHERE passes = 400 AND is_home"
+    counts(totalRedCard=1, attPenGoal=1)
+    bot.run("2024-09-02")
+    assert bot.sql(figures) == [(1, 1)]
+    counts()
+    bot.run("2024-09-08")
+    assert bot.sql(figures) == [(0, 0)]
+
+
 def test_status_names_a_figure_that_a_source_has_stopped_giving(bot, epl, web):
-    def results(dropped_from):
+    meetings = list(permutations("ABCDEFG", 2))
+    bot.configure({"epl": {"history_from": 2024}}, sources={"premier_league": False})
+    del web.pages[RESULTS]
+
+    def results(given):
         rows = ["Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS,HR,AR"]
-        for n, (home, away) in enumerate(permutations("ABCDEFG", 2)):
-            shots, red = "10,10" if n < dropped_from else ",", int(n in (2, 7))
+        for n, (home, away) in enumerate(meetings):
+            shots, red = "10,10" if n in given else ",", int(n in (2, 7))
             rows.append(f"E0,{date(2024, 8, 10) + timedelta(n):%d/%m/%Y},{home},{away},1,0,{shots},{red},0")
         web.pages[RESULTS] = "\n".join(rows).encode()
 
-    results(dropped_from=30)
+    web.pages["www.football-data.co.uk/fixtures.csv"] = (  # a feed of coming matches, which is not read meanwhile
+        b"Div,Date,HomeTeam,AwayTeam,B365H,B365D,B365A\n"
+        + "".join(f"E0,{10 + n}/08/2024,{home},{away},2,3,4\n" for n, (home, away) in enumerate(meetings[:21])).encode()
+    )
+    bot.run("2024-08-09")
+    del web.pages["www.football-data.co.uk/fixtures.csv"]
+    results(given=range(8, 30))
     bot.run("2024-10-01")
-    assert "football_data has given no shots for 12 matches." in bot("status")
+    assert "    football_data has given no shots for 12 matches. Tips" in bot("status")
     assert "red_cards" not in bot("status")  # they are often none
-    results(dropped_from=99)
+    results(given=range(99))
     bot.run("2024-10-05")
     assert "has given no" not in bot("status")
 

@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 import click
 
+from bot.addresses import is_address
 from bot.clock import Clock, clock_from
 from bot.reports.output import FORMATS
 from storage.records import TipsheetError
@@ -106,12 +106,8 @@ def _moment(_: click.Context, __: click.Parameter, text: str | None) -> datetime
 
 
 def _address(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
-    try:
-        parts = urlsplit(text or "")
-        if text is None or (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
-            return text
-    except ValueError:
-        pass
+    if text is None or is_address(text):
+        return text
     raise click.BadParameter(f"{text!r} is not an address such as http://127.0.0.1:8000")
 
 

@@ -18,8 +18,8 @@ def note_dropped_figures(context: Context, _: Sequence[Event]) -> None:
     db, competition = context.db, context.competition
     played = [match.match_id for match in context.recent if match.finished and match.ends < context.now - SETTLED]
     dropped = defaultdict(list)
-    for source, figure, last, count in details.coverage(db, played):
-        since, usually = len(played) - last, count / (last + 1)
+    for source, figure, first, last, count in details.coverage(db, played):
+        since, usually = len(played) - last, count / (last - first + 1 + FEWEST)  # lower if it was seen only briefly
         if source in competition.sources and since >= FEWEST and (1 - usually) ** since < BY_LUCK:
             dropped[source, since].append(figure)
     lines = [f"{source} has given no {', '.join(names)} for {n} matches." for (source, n), names in dropped.items()]

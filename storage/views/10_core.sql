@@ -1,5 +1,6 @@
 -- The views of the published file. The comment above a view and those beside its columns are stored with it.
 -- A column with no comment has the one from the first view that describes it.
+-- Readers run them with DuckDB 1.4, which lacks some newer functions, such as if().
 
 -- One row per match, merged from every source
 CREATE VIEW matches AS
@@ -100,10 +101,10 @@ WITH trusted AS (
 ), sides AS (SELECT match_id, team, map(list(stat), list(value)) AS stats FROM trusted GROUP BY ALL)
 SELECT
     match_id, competition, season, round, kickoff, team,
-    if(team = home, away, home) AS opponent,  -- The other club
+    CASE team WHEN home THEN away ELSE home END AS opponent,  -- The other club
     team = home AS is_home,  -- Whether the team was the home side
-    if(team = home, home_score, away_score) AS score,  -- The team's goals in soccer, or points in the AFL
-    if(team = home, away_score, home_score) AS conceded,  -- The opponent's score
+    CASE team WHEN home THEN home_score ELSE away_score END AS score,  -- The team's goals in soccer, or points in the AFL
+    CASE team WHEN home THEN away_score ELSE home_score END AS conceded,  -- The opponent's score
     stats['kicks']::INTEGER AS kicks,  -- Kicks
     stats['marks']::INTEGER AS marks,  -- Marks
     stats['handballs']::INTEGER AS handballs,  -- Handballs
@@ -160,7 +161,7 @@ WITH trusted AS (
 )
 SELECT
     match_id, competition, season, round, kickoff, team,
-    if(team = home, away, home) AS opponent,
+    CASE team WHEN home THEN away ELSE home END AS opponent,
     team = home AS is_home,
     player_id,  -- The name of the player's page at AFL Tables, which tells namesakes apart; a final 0 is dropped
     player,  -- The player's name

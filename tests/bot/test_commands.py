@@ -115,6 +115,16 @@ def test_unrecorded_tips_are_kept_for_readers_only_while_they_hold(bot, footy, m
     assert bot.value("SELECT count(*) FROM tip_revisions WHERE round = 3") == 0
 
 
+def test_unrecorded_tips_follow_the_joining_of_two_clubs(bot, saved):
+    earlier = RESULTS_CSV.replace("/2024", "/2023").replace("/24,", "/23,").replace("Camelot", "Old Camelot")
+    files = saved("earlier.csv", earlier), saved("E0.csv", RESULTS_CSV)
+    bot("import", "epl", *files)
+    apart = bot.json("tips", "epl")
+    bot.configure({"epl": {}}, aliases={"Old Camelot": "Camelot"})
+    bot("import", "epl", files[1])
+    assert apart != bot.json("tips", "epl") == bot.json("tips", "epl", "--season", 2024, "--round", apart[0]["round"])
+
+
 def test_one_bad_file_imports_nothing(bot, saved):
     strangers = saved("xg.csv", "season,datetime,home,away,home_xg,away_xg\n2024,2024-10-05,Who,Whom,1,1")
     message = bot("import", "epl", strangers, saved("E0.csv", RESULTS_CSV), exits=1)

@@ -1,11 +1,13 @@
 import gzip
 import socket
 import time
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
 
 from scrapers import http
+from scrapers.clock_check import ClockCheck
 from scrapers.http import Archive, Client
 from scrapers.source import Absent, SiteTrouble, Unreachable
 from storage.records import BadData
@@ -108,3 +110,13 @@ def test_a_damaged_archive_means_asking_afresh(client, tmp_path):
     for file in tmp_path.rglob("*.gz"):
         file.write_bytes(file.read_bytes()[:20])
     assert client.get(PAGE).body == b"content"
+
+
+def test_a_site_that_agreed_long_ago_does_not_vouch_for_the_clock():
+    check, now = ClockCheck(), datetime.now(UTC)
+    verdicts = []
+    for host, hours, age in (("a", 0, 0), ("b", -2, 0), ("c", -3, 0), ("b", -2, 7200)):
+        check.hear(host, {"Date": format_datetime(now + timedelta(hours=hours)), "Age": str(age)}, now)
+        check.hear(host, {"Date": "yesterday"}, now)
+        verdicts.append(round(check.ahead / timedelta(hours=1)))
+    assert verdicts == [0, 0, 2, 0]

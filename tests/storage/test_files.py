@@ -7,7 +7,7 @@ from random import Random
 import duckdb
 import pytest
 
-from storage import matches, public, schema, tips
+from storage import catalogue, matches, public, schema, tips
 from storage.database import StorageError
 from storage.records import Official, PlayerLine
 from storage.schema import open_working
@@ -138,6 +138,14 @@ def test_a_published_file_that_was_edited_or_cut_is_put_right(db, published, tmp
     else:
         path.write_bytes(path.read_bytes()[:20_000])
     assert published("SELECT home FROM matches ANTI JOIN tips USING (match_id)") == [("A",)]
+
+
+def test_a_changed_view_reaches_the_next_edition(published, tmp_path, monkeypatch):
+    published("SELECT 1")
+    views = shutil.copytree(catalogue.VIEWS, tmp_path / "views") / "10_core.sql"
+    views.write_text(views.read_text().replace("The home club;", "The hosts;"))
+    monkeypatch.setattr(catalogue, "VIEWS", views.parent)
+    assert published("SELECT count(*) > 0 FROM duckdb_columns() WHERE comment LIKE 'The hosts;%'") == [(True,)]
 
 
 def test_a_lost_working_file_is_rebuilt_from_the_published_one(db, published, tmp_path):
