@@ -154,4 +154,7 @@ def _lines(table: Element, wanted: dict[str, str], at_home: bool) -> Iterator[Pl
             yield PlayerLine(at_home, *_player(row[0].findall("a")[0]), None, None, stats)
 
 
-SOURCES = (Source("footywire_teams", selections), Source("footywire", listings, match_pages, urgent=False, seasons=2))
+SOURCES = (
+    Source("footywire_teams", selections, seasons=1),
+    Source("footywire", listings, match_pages, urgent=False, seasons=2),
+)
