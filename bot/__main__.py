@@ -4,7 +4,7 @@ import gc
 
 
 def start() -> None:
-    # Searching freshly imported modules for garbage is a fifth of a quick command's time. The others turn it back on.
+    # Searching freshly imported modules for garbage is a fifth of a quick command's time. Long ones turn it back on.
     gc.disable()
     from bot.cli import main
 

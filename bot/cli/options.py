@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from storage.database import Database
 
 format_option = click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False), default="table")
-QUICK = ("tips", "review", "leaderboard", "status", "sql")  # over too soon to need their garbage collected
+LASTING = ("run", "demo", "replay")  # the others are over too soon to need their garbage collected
 YEAR = click.IntRange(1850, 2200)
 FILE_TO_READ = click.Path(exists=True, dir_okay=False, path_type=Path)
 FILE_TO_WRITE = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -133,7 +133,7 @@ def _address(_: click.Context, __: click.Parameter, text: str | None) -> str | N
 def main(ctx: click.Context, /, **options: Any) -> None:
     """A tipping bot for the AFL and soccer. New here? Try `tipsheet demo`."""
     ctx.obj = Options(**options)
-    if ctx.invoked_subcommand not in QUICK:
+    if ctx.invoked_subcommand in LASTING:
         gc.enable()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
