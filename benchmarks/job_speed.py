@@ -2,7 +2,7 @@
 
     python benchmarks/job_speed.py HOME NOW
 
-It works on a temporary copy of the home's database, with everything that the bot made for the latest season forgotten.
+It works on a temporary copy of the home's database, emptied of the jobs' progress, odds and posts.
 "Cold" is a process that has learnt nothing, as from cron. "Warm" is the daemon.
 """
 

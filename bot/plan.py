@@ -84,30 +84,34 @@ class Want(NamedTuple):
 
 def listings(db: Database, competition: Competition, now: datetime) -> list[Want]:
     """Fixture lists and results, with the source that introduces clubs first."""
-    return list(_listings(competition, _seasons(db, competition, now), pages.states(db, competition.key)))
+    seasons, states = _known(db, competition, now)
+    return list(_listings(competition, seasons, states))
 
 
 def topical(db: Database, competition: Competition, now: datetime) -> list[Want]:
     """The pages of matches just played or about to be, which the jobs should have before they run, unless they fail."""
+    seasons, states = _known(db, competition, now)
     near = [
         replace(season, matches=[match for match in season.matches if abs(match.ends - now) < TOPICAL])
-        for season in _seasons(db, competition, now)[:2]
+        for season in seasons[:2]
     ]
-    wants = _match_pages(db, competition, near, pages.states(db, competition.key))
+    wants = _match_pages(db, competition, near, states)
     return [want for want in wants if not want.state.error]
 
 
 def everything(db: Database, competition: Competition, now: datetime) -> list[Want]:
-    seasons, states = _seasons(db, competition, now), pages.states(db, competition.key)
+    seasons, states = _known(db, competition, now)
     return [*_listings(competition, seasons, states), *_match_pages(db, competition, seasons, states)]
 
 
-def _seasons(db: Database, competition: Competition, now: datetime) -> list[Season]:
+def _known(db: Database, competition: Competition, now: datetime) -> tuple[list[Season], dict[str, PageState]]:
+    """Its seasons, latest first, and the state of each page tried."""
     current, stored = competition.season_at(now), defaultdict(list)
     years = range(current, min(competition.history_from, current) - 1, -1)
     paged = any(source_named(name).match_pages for name in competition.sources)
     needed = max(years[:2], years[: competition.match_page_seasons if paged else 0], key=len)
-    held = any(state.held for state in pages.states(db, competition.key).values())
+    states = pages.states(db, competition.key)
+    held = any(state.held for state in states.values())
     for match in matches.load(db, competition.key, needed[-1]):
         stored[match.season].append(match)
 
@@ -115,7 +119,7 @@ def _seasons(db: Database, competition: Competition, now: datetime) -> list[Seas
         listed: Sequence[Match] = stored[year] if year in needed else _OldMatches(db, competition.key, year)
         return Season(competition.league, year, competition.opening(year + 1), listed, now, year == current, held)
 
-    return [*map(season, years)]
+    return [*map(season, years)], states
 
 
 @dataclass

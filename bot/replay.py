@@ -44,7 +44,7 @@ def replay(home: Home, config: Config, competition: Competition, season: int, no
         site.write(
             copy, config, db, moments[-1], note="A replay: none of this was posted, and it is not a live record."
         )
-        public.publish(db, copy.public, copy.private / "next.duckdb")
+        public.publish(db, copy.public, copy.next_public)
         count = len(outbox.posts(db, competition.key, season))
     return f"{count} posts, none of them sent. Read them at {site.index(copy).as_uri()}"
 

@@ -96,9 +96,7 @@ class Client:
         if response.status_code in ABSENT:
             raise Absent(url)
         if response.status_code != 200:
-            wait = response.headers.get("Retry-After", "")
-            asked = timedelta(seconds=int(wait[:9]) if wait.isdecimal() else 0)
-            raise SiteTrouble(f"HTTP {response.status_code}", response.status_code, asked)
+            raise SiteTrouble(f"HTTP {response.status_code}", response.status_code, retry_after(response))
         names = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
         validators = {ask: response.headers[name] for name, ask in names.items() if name in response.headers}
         return Answer(url, body, validators, self.clock())
@@ -141,12 +139,20 @@ class Client:
         except (requests.ReadTimeout, urllib3.exceptions.TimeoutError) as error:
             raise SiteTrouble("it timed out") from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            never_connected = error.args and isinstance(error.args[0], urllib3.exceptions.MaxRetryError)
-            if never_connected and not isinstance(error, requests.exceptions.SSLError):
+            if never_connected(error) and not isinstance(error, requests.exceptions.SSLError):
                 raise Unreachable(f"cannot connect to {urlsplit(address).hostname}") from error
             raise SiteTrouble(f"the connection failed ({type(error).__name__})") from error
         finally:
             self._free_at[host] = time.monotonic() + (self.pause and max(self.pause, delay))
+
+
+def retry_after(response: requests.Response) -> timedelta:
+    wait = response.headers.get("Retry-After", "")
+    return timedelta(seconds=int(wait[:9]) if wait.isdecimal() else 0)
+
+
+def never_connected(error: Exception) -> bool:
+    return bool(error.args) and isinstance(error.args[0], urllib3.exceptions.MaxRetryError)
 
 
 def _body(response: requests.Response) -> bytes:

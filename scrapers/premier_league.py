@@ -100,7 +100,8 @@ def parse_stats(empty: Report, content: bytes) -> list[Report]:
         if answer == []:
             raise Absent("no statistics yet")
         listed = {count for side in answer for count in side["stats"]}
-        home, away = ({side["side"]: _stats(side["stats"], listed) for side in answer}[at] for at in ("Home", "Away"))
+        sides = {side["side"]: _stats(side["stats"], listed) for side in answer}
+        home, away = sides["Home"], sides["Away"]
     none = {stat: 0 for stat in OFTEN_NONE if stat not in home and not (stat in PENALTIES and _renamed(listed))}
     assumed = replace(empty, source=NAME + ASSUMED, home_stats=none, away_stats=none)
     return [replace(empty, home_stats=home, away_stats=away), assumed]

@@ -37,8 +37,9 @@ def create_views(db: Database) -> None:
 def has_views(db: Database) -> bool:
     """Whether it has them all, as they are now written."""
     stored = db.run("SELECT view_name FROM duckdb_views() WHERE database_name = current_database() AND NOT internal")
-    whole = {name for (name,) in stored} == {view["name"] for view in VIEW.finditer(_script())}
-    return whole and db.value("SELECT digest = md5(?) FROM store.catalogue", _script())
+    script = _script()
+    whole = {name for (name,) in stored} == {view["name"] for view in VIEW.finditer(script)}
+    return whole and db.value("SELECT digest = md5(?) FROM store.catalogue", script)
 
 
 def _script() -> str:

@@ -19,10 +19,11 @@ def open_working(path: Path | None = None, public: Path | None = None) -> Databa
     """Open the daemon's own database, at the current version. A new one starts from `public`, if that exists."""
     db = Database(path)
     try:
-        if public and public.exists() and version(db):
-            _check_not_newer(public)
-        elif public and public.exists():
-            _recover(db, public)
+        if public and public.exists():
+            if version(db):
+                _check_not_newer(public)
+            else:
+                _recover(db, public)
         _migrate(db, len(migrations()))
     except BaseException:
         db.connection.close()

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 import requests
-import urllib3
 
 from bot.channels.channel import ChannelError, Rejected
+from scrapers.http import never_connected, retry_after
 
 TIMEOUT_SECONDS = 20.0
 ADVICE = {
@@ -44,10 +44,10 @@ def failure(response: requests.Response, *, posting: bool) -> ChannelError:
     message = f"HTTP {status}" + (f": {ADVICE[status]}" if status in ADVICE else "")
     if posting and status in BAD_POST:
         return Rejected(message, status=status)
-    reset, wait, retry_at = headers.get("x-rate-limit-reset", ""), headers.get("Retry-After", ""), None
+    reset, retry_at = headers.get("x-rate-limit-reset", ""), None
     if status == 429 and (reset := reset or headers.get("ratelimit-reset", "")).isdecimal():
         retry_at = datetime.fromtimestamp(int(reset[:10]), UTC)
-    pause = timedelta(seconds=int(wait[:9]) if wait.isdecimal() else 0)
+    pause = retry_after(response)
     return ChannelError(message, status=status, unclear=posting and status >= 500, retry_at=retry_at, pause=pause)
 
 
@@ -57,6 +57,6 @@ def guarded(*, posting: bool) -> Iterator[None]:
     try:
         yield
     except (requests.RequestException, LookupError, TypeError, AttributeError, ValueError) as error:
-        never_connected = bool(error.args) and isinstance(error.args[0], urllib3.exceptions.MaxRetryError)
-        what = "cannot connect" if never_connected else f"no clear answer ({type(error).__name__})"
-        raise ChannelError(what, unclear=posting and not never_connected) from None
+        if never_connected(error):
+            raise ChannelError("cannot connect") from None
+        raise ChannelError(f"no clear answer ({type(error).__name__})", unclear=posting) from None
